@@ -28,13 +28,17 @@
     <module>spec</module>
     <module>embedded-broker</module>
     <module>rocketmq-integration</module>
+    <module>spring-boot-starter</module>
+    <module>cli</module>
+    <module>demo</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
+    <!-- The last check asks for a Java 9 method. -->
+    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:JavaDurationGetSecondsToToSeconds:OFF</errorprone.options>
 
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <rocketmq.version>5.5.0</rocketmq.version>
@@ -151,6 +155,21 @@
   </build>
 
   <profiles>
+    <!-- The main job. The demo module's profile of the same name runs it. -->
+    <profile>
+      <id>demo</id>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+      </build>
+    </profile>
+
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+
     <!-- The formatter check and Error Prone on all code, and NullAway on the source alone. -->
     <profile>
       <id>lint</id>

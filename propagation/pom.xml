@@ -13,6 +13,10 @@
   <name>Hopbound propagation</name>
   <description>An OpenTelemetry propagator that swaps hierarchical call paths for bounded span ids.</description>
 
+  <properties>
+    <module.name>dev.hopbound</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.opentelemetry</groupId>

@@ -1,0 +1,44 @@
+package dev.hopbound;
+
+import dev.hopbound.internal.Lineage;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.context.Context;
+
+/** Where a span stands in its chain: the run of traces that one piece of work passes through. Immutable. */
+public final class Chain {
+    private final Lineage lineage;
+
+    private Chain(Lineage lineage) {
+        this.lineage = lineage;
+    }
+
+    /** Returns the chain of the current context. */
+    public static Chain current() {
+        return fromContext(Context.current());
+    }
+
+    /** Returns the chain of a context. One with no trace has an id of all zeros. */
+    public static Chain fromContext(Context context) {
+        return new Chain(Lineage.of(Span.fromContext(context).getSpanContext(), context));
+    }
+
+    /** Returns the id of the chain's first trace, as 32 hex digits. */
+    public String getId() {
+        return lineage.chainId;
+    }
+
+    /** Returns the hops since the chain began, those of a compacted path included. Stops at 99,999,999. */
+    public int getHops() {
+        return lineage.hops;
+    }
+
+    /** Returns the hops in the current trace, which is what the depth cap limits. */
+    public int getDepth() {
+        return lineage.depth;
+    }
+
+    @Override
+    public String toString() {
+        return "Chain{id=" + getId() + ", hops=" + getHops() + ", depth=" + getDepth() + "}";
+    }
+}

@@ -1,0 +1,89 @@
+package dev.hopbound.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A span id and hop count dressed as five levels of a path: {@code .0.1763123.4201336.2168578.100016204}.
+ *
+ * <p>Each number has an offset added, so that it has a fixed width and no leading zero.
+ */
+public final class Anchor {
+    static final int LENGTH = 36;
+    static final int LEVELS = 5;
+
+    private static final String MARKER = ".0.";
+    private static final int HIGH = 3;
+    private static final int MIDDLE = 11;
+    private static final int LOW = 19;
+    private static final int COUNT = 27;
+    private static final int PART_OFFSET = 1_000_000;
+    private static final int PART_BITS = 22;
+    private static final int HIGH_BITS = 20;
+    private static final int PART_MASK = (1 << PART_BITS) - 1;
+    private static final Sampling[] SAMPLINGS = Sampling.values();
+
+    private final long spanId;
+    public final int hops;
+    public final Sampling sampling;
+
+    Anchor(String spanId, int hops, Sampling sampling) {
+        this(Hex.parseSpanId(spanId), hops, sampling);
+    }
+
+    private Anchor(long spanId, int hops, Sampling sampling) {
+        this.spanId = spanId;
+        this.hops = hops;
+        this.sampling = sampling;
+    }
+
+    /** Reads the anchor that starts at the dot after a root, or returns null. */
+    static @Nullable Anchor parse(String text, int start, int end) {
+        if (end - start < LENGTH
+                || !text.startsWith(MARKER, start)
+                || text.charAt(start + MIDDLE - 1) != '.'
+                || text.charAt(start + LOW - 1) != '.'
+                || text.charAt(start + COUNT - 1) != '.'
+                || (end - start > LENGTH && !Path.isSeparator(text.charAt(start + LENGTH)))) {
+            return null;
+        }
+        long high = (long) Ascii.parseDecimal(text, start + HIGH, start + MIDDLE - 1) - PART_OFFSET;
+        long middle = (long) Ascii.parseDecimal(text, start + MIDDLE, start + LOW - 1) - PART_OFFSET;
+        long low = (long) Ascii.parseDecimal(text, start + LOW, start + COUNT - 1) - PART_OFFSET;
+        int sampling = text.charAt(start + COUNT) - '1';
+        int hops = Ascii.parseDecimal(text, start + COUNT + 1, start + LENGTH);
+        if (high >>> HIGH_BITS != 0 || (middle | low) >>> PART_BITS != 0) {
+            return null;
+        }
+        long spanId = high << (2 * PART_BITS) | middle << PART_BITS | low;
+        return spanId == 0 || hops < 0 || sampling < 0 || sampling >= SAMPLINGS.length
+                ? null
+                : new Anchor(spanId, hops, SAMPLINGS[sampling]);
+    }
+
+    public String spanId() {
+        return Hex.format(spanId);
+    }
+
+    int tag() {
+        return (int) spanId;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The order of Sampling is the wire's.
+    String format(String root) {
+        int start = root.length();
+        byte[] out = new byte[start + LENGTH];
+        Ascii.write(root, out, 0);
+        Ascii.write(MARKER, out, start);
+        writePart(spanId >>> (2 * PART_BITS), out, start + HIGH);
+        writePart(spanId >>> PART_BITS, out, start + MIDDLE);
+        writePart(spanId, out, start + LOW);
+        out[start + COUNT] = (byte) ('1' + sampling.ordinal());
+        Ascii.writeDecimal(hops, out, start + COUNT + 1, out.length);
+        return Ascii.toString(out);
+    }
+
+    private static void writePart(long bits, byte[] out, int start) {
+        Ascii.writeDecimal(PART_OFFSET + ((int) bits & PART_MASK), out, start, start + 7);
+        out[start + 7] = '.';
+    }
+}

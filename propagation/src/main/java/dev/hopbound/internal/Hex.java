@@ -1,0 +1,65 @@
+package dev.hopbound.internal;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Lower-case hexadecimal over string ranges and ASCII buffers. */
+final class Hex {
+    private static final byte[] DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
+    private static final byte[] VALUES = new byte[128];
+
+    static {
+        Arrays.fill(VALUES, (byte) -1);
+        for (byte i = 0; i < DIGITS.length; i++) {
+            VALUES[DIGITS[i]] = i;
+        }
+    }
+
+    private Hex() {}
+
+    /** Returns the value of a lower-case digit, or -1. */
+    static int digit(char c) {
+        return c < VALUES.length ? VALUES[c] : -1;
+    }
+
+    /** Returns the value of a digit in either case, or -1. */
+    static int anyCaseDigit(char c) {
+        return digit(Text.lowerCase(c));
+    }
+
+    /** Returns whether the range holds lower-case digits only, and not all of them zero. */
+    static boolean isId(String text, int start, int end) {
+        int seen = 0;
+        for (int i = start; i < end; i++) {
+            seen |= digit(text.charAt(i));
+        }
+        return seen > 0;
+    }
+
+    /** Returns the value of at most 15 lower-case digits, or a negative number if one is not a digit. */
+    static long parse(String text, int start, int end) {
+        long value = 0;
+        for (int i = start; i < end; i++) {
+            value = value << 4 | digit(text.charAt(i));
+        }
+        return value;
+    }
+
+    static long parseSpanId(String spanId) {
+        return parse(spanId, 0, 8) << 32 | parse(spanId, 8, 16);
+    }
+
+    static void write(long value, byte[] out, int start, int end) {
+        long rest = value;
+        for (int i = end - 1; i >= start; i--) {
+            out[i] = DIGITS[(int) rest & 0xf];
+            rest >>>= 4;
+        }
+    }
+
+    static String format(long value) {
+        byte[] out = new byte[16];
+        write(value, out, 0, out.length);
+        return Ascii.toString(out);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.hopbound.internal;
+
+import dev.hopbound.PathPolicy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the hierarchical tracers put on a carrier: at most one value for each known key. */
+final class Legacy {
+    static final Legacy NONE = new Legacy(Collections.emptyList(), Collections.emptyList());
+
+    final List<LegacyId> ids;
+    final List<Carried> carried;
+
+    private Legacy(List<LegacyId> ids, List<Carried> carried) {
+        this.ids = ids;
+        this.carried = carried;
+    }
+
+    static <C> Legacy read(Fields<C> fields, Config config) {
+        if (fields.legacyKeys.isEmpty()) {
+            return NONE;
+        }
+        Legacy legacy = new Legacy(new ArrayList<>(1), new ArrayList<>(1));
+        for (String key : fields.legacyKeys) {
+            Field field = config.fields.find(key);
+            String value = fields.get(key);
+            if (field == null || field.dialect == null || value == null) {
+                continue;
+            }
+            if (field.kind == FieldKind.PATH) {
+                legacy.add(field.dialect.read(field, key, value));
+            } else if (Text.isSafe(value, field.kind.maxBytes)) {
+                legacy.add(new Carried(field, key, value));
+            }
+        }
+        // Under the drop policy the path that gave these keys their meaning is gone after one hop.
+        if (config.policy != PathPolicy.DROP) {
+            legacy.carried.removeIf(legacy::lacksPath);
+        }
+        return legacy.isEmpty() ? NONE : legacy;
+    }
+
+    boolean isEmpty() {
+        return ids.isEmpty() && carried.isEmpty();
+    }
+
+    /** Returns both sets. Of two ids under one key, the one that has come further stays. */
+    Legacy with(Legacy other) {
+        if (isEmpty() || other.isEmpty()) {
+            return isEmpty() ? other : this;
+        }
+        Legacy both = new Legacy(new ArrayList<>(ids), new ArrayList<>(carried));
+        other.ids.forEach(both::add);
+        other.carried.forEach(both::add);
+        return both;
+    }
+
+    /** Returns the id whose path has come furthest. */
+    @Nullable
+    LegacyId deepest() {
+        LegacyId deepest = null;
+        for (int i = 0; i < ids.size(); i++) {
+            LegacyId id = ids.get(i);
+            if (id.path != null
+                    && (deepest == null
+                            || id.hops() > deepest.hops()
+                            || (id.hops() == deepest.hops() && id.field.rank < deepest.field.rank))) {
+                deepest = id;
+            }
+        }
+        return deepest;
+    }
+
+    /** Returns the trace id of the first dialect that has one. */
+    @Nullable
+    String traceId() {
+        String traceId = null;
+        int rank = Integer.MAX_VALUE;
+        for (LegacyId id : ids) {
+            if (id.traceId != null && id.field.rank < rank) {
+                traceId = id.traceId;
+                rank = id.field.rank;
+            }
+        }
+        for (Carried entry : carried) {
+            if (entry.field.kind == FieldKind.LEGACY_TRACE_ID && entry.field.rank < rank) {
+                traceId = entry.value;
+                rank = entry.field.rank;
+            }
+        }
+        return traceId;
+    }
+
+    /** Returns sampled if any tracer says so, else unsampled if any says so. */
+    Sampling sampling() {
+        List<Sampling> stated = new ArrayList<>();
+        ids.forEach(id -> stated.add(id.sampling));
+        for (Carried entry : carried) {
+            if (entry.field.kind == FieldKind.LEGACY_SAMPLED) {
+                stated.add(Sampling.parse(entry.value));
+            }
+        }
+        if (stated.contains(Sampling.SAMPLED)) {
+            return Sampling.SAMPLED;
+        }
+        return stated.contains(Sampling.UNSAMPLED) ? Sampling.UNSAMPLED : Sampling.UNDECIDED;
+    }
+
+    private void add(@Nullable LegacyId id) {
+        if (id == null) {
+            return;
+        }
+        for (int i = 0; i < ids.size(); i++) {
+            LegacyId other = ids.get(i);
+            if (other.field.name.equals(id.field.name)) {
+                if (id.hops() > other.hops()
+                        || (id.hops() == other.hops()
+                                && !id.key.equals(other.key)
+                                && id.field.prefers(id.key, other.key))) {
+                    ids.set(i, id);
+                }
+                return;
+            }
+        }
+        ids.add(id);
+    }
+
+    private void add(Carried entry) {
+        for (int i = 0; i < carried.size(); i++) {
+            if (carried.get(i).field.name.equals(entry.field.name)) {
+                if (entry.field.prefers(entry.key, carried.get(i).key)) {
+                    carried.set(i, entry);
+                }
+                return;
+            }
+        }
+        carried.add(entry);
+    }
+
+    private boolean lacksPath(Carried entry) {
+        Dialect dialect = entry.field.dialect;
+        for (int i = 0; i < ids.size(); i++) {
+            if (ids.get(i).field.dialect == dialect) {
+                return false;
+            }
+        }
+        return dialect != null && dialect.needsPath();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.hopbound.internal;
+
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceState;
+
+/** The span that one header names. */
+final class Parent {
+    static final int SAMPLED = 1;
+    static final int RANDOM = 2;
+
+    final String traceId;
+    final String spanId;
+    final int flags;
+
+    Parent(String traceId, String spanId, int flags) {
+        this.traceId = traceId;
+        this.spanId = spanId;
+        this.flags = flags;
+    }
+
+    boolean isSampled() {
+        return (flags & SAMPLED) != 0;
+    }
+
+    SpanContext toSpanContext(TraceState state) {
+        return SpanContext.createFromRemoteParent(traceId, spanId, TraceFlags.fromByte((byte) flags), state);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.hopbound.internal;
+
+import java.nio.charset.StandardCharsets;
+
+/** Percent-encoding of UTF-8 text. */
+final class Percent {
+    static final char REPLACEMENT = '\uFFFD';
+
+    private static final char[] DIGITS = "0123456789ABCDEF".toCharArray();
+
+    private Percent() {}
+
+    /** Escapes {@code %}, all that is not printable ASCII, and the characters in {@code reserved}. */
+    static String encode(String text, String reserved) {
+        int plain = 0;
+        while (plain < text.length() && !needsEscape(text.charAt(plain), reserved)) {
+            plain++;
+        }
+        if (plain == text.length()) {
+            return text;
+        }
+        StringBuilder out = new StringBuilder(text.length() + 16);
+        for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
+            char c = (char) (b & 0xff);
+            if (needsEscape(c, reserved)) {
+                out.append('%').append(DIGITS[c >> 4]).append(DIGITS[c & 0xf]);
+            } else {
+                out.append(c);
+            }
+        }
+        return out.toString();
+    }
+
+    /** A {@code %} that starts no escape stays as it is. Bytes that are not UTF-8 become U+FFFD. */
+    static String decode(String text) {
+        if (text.indexOf('%') < 0) {
+            return text;
+        }
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        int length = 0;
+        for (int i = 0; i < bytes.length; i++) {
+            int escaped = bytes[i] == '%' && i + 2 < bytes.length ? digit(bytes[i + 1]) << 4 | digit(bytes[i + 2]) : -1;
+            if (escaped >= 0) {
+                bytes[length++] = (byte) escaped;
+                i += 2;
+            } else {
+                bytes[length++] = bytes[i];
+            }
+        }
+        return new String(bytes, 0, length, StandardCharsets.UTF_8);
+    }
+
+    private static int digit(byte b) {
+        return Hex.anyCaseDigit((char) (b & 0xff));
+    }
+
+    private static boolean needsEscape(char c, String reserved) {
+        return c < ' ' || c > '~' || c == '%' || reserved.indexOf(c) >= 0;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.hopbound.internal;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The names of the propagator's settings, and the reading of any setting's text. */
+public final class Settings {
+    public static final String DEPTH_CAP = "otel.hopbound.depth.cap";
+    public static final String PATH_POLICY = "otel.hopbound.path.policy";
+    public static final String PATH_KEYS = "otel.hopbound.path.keys";
+    public static final String DIALECTS = "otel.hopbound.dialects";
+    public static final String BAGGAGE_MAX_BYTES = "otel.hopbound.baggage.max.bytes";
+    public static final String BAGGAGE_PROTECTED_KEYS = "otel.hopbound.baggage.protected.keys";
+    public static final String JAEGER_ALWAYS = "otel.hopbound.jaeger.always";
+
+    private final Function<String, @Nullable String> source;
+
+    public Settings(Function<String, @Nullable String> source) {
+        this.source = source;
+    }
+
+    /** Looks a setting up as OpenTelemetry does: a system property, else an environment variable. */
+    public static @Nullable String fromSystem(String name) {
+        String property = System.getProperty(name);
+        return property != null
+                ? property
+                : System.getenv(name.toUpperCase(Locale.ROOT).replace('.', '_'));
+    }
+
+    public static IllegalArgumentException invalid(String name, String expected, @Nullable Object actual) {
+        return new IllegalArgumentException(name + " takes " + expected + ", not '" + actual + "'");
+    }
+
+    public static int inRange(String name, int value, int min, int max) {
+        if (value < min || value > max) {
+            throw invalid(name, "a whole number from " + min + " to " + max, value);
+        }
+        return value;
+    }
+
+    public static <E extends Enum<E>> E parseEnum(String name, Class<E> type, String text) {
+        for (E constant : type.getEnumConstants()) {
+            if (Text.equalsIgnoreCase(constant.name(), text)) {
+                return constant;
+            }
+        }
+        throw invalid(name, "one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT), text);
+    }
+
+    public void readInt(String name, Consumer<Integer> setter) {
+        read(name, text -> {
+            int value;
+            try {
+                value = Integer.parseInt(text);
+            } catch (NumberFormatException e) {
+                throw invalid(name, "a whole number", text);
+            }
+            setter.accept(value);
+        });
+    }
+
+    public void readBoolean(String name, Consumer<Boolean> setter) {
+        read(name, text -> {
+            if (!Text.equalsIgnoreCase(text, "true") && !Text.equalsIgnoreCase(text, "false")) {
+                throw invalid(name, "true or false", text);
+            }
+            setter.accept(Boolean.parseBoolean(text));
+        });
+    }
+
+    public <E extends Enum<E>> void readEnum(String name, Class<E> type, Consumer<E> setter) {
+        read(name, text -> setter.accept(parseEnum(name, type, text)));
+    }
+
+    public void readList(String name, Consumer<List<String>> setter) {
+        read(
+                name,
+                text -> setter.accept(Arrays.stream(text.split(","))
+                        .map(String::trim)
+                        .filter(item -> !item.isEmpty())
+                        .collect(Collectors.toList())));
+    }
+
+    private void read(String name, Consumer<String> setter) {
+        String text = source.apply(name);
+        if (text != null && !text.trim().isEmpty()) {
+            setter.accept(text.trim());
+        }
+    }
+}

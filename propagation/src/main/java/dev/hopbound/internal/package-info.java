@@ -1,0 +1,2 @@
+/** Shared between Hopbound's own modules. Not API: anything here can change in any release. */
+package dev.hopbound.internal;

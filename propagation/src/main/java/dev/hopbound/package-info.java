@@ -1,0 +1,2 @@
+/** An OpenTelemetry propagator that keeps tracing context small. Start at {@link dev.hopbound.HopboundPropagator}. */
+package dev.hopbound;

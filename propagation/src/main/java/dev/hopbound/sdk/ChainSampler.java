@@ -1,0 +1,47 @@
+package dev.hopbound.sdk;
+
+import dev.hopbound.internal.Incoming;
+import dev.hopbound.internal.Lineage;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.sdk.trace.data.LinkData;
+import io.opentelemetry.sdk.trace.samplers.Sampler;
+import io.opentelemetry.sdk.trace.samplers.SamplingResult;
+import java.util.List;
+
+/** Shows the user's sampler the parent that it would have seen had the trace not been cut, or none if none decided. */
+final class ChainSampler implements Sampler {
+    private final Sampler delegate;
+
+    ChainSampler(Sampler delegate) {
+        this.delegate = delegate;
+    }
+
+    @Override
+    public SamplingResult shouldSample(
+            Context context, String traceId, String name, SpanKind kind, Attributes attributes, List<LinkData> links) {
+        SpanContext parent = Span.fromContext(context).getSpanContext();
+        if (parent.isRemote() && parent.isValid() && Lineage.of(parent, context).undecided) {
+            return delegate.shouldSample(context.with(Span.getInvalid()), traceId, name, kind, attributes, links);
+        }
+        Incoming incoming = parent.isValid() && !parent.isRemote() ? null : Incoming.from(context);
+        SpanContext predecessor = incoming == null ? null : incoming.predecessor();
+        return predecessor == null
+                ? delegate.shouldSample(context, traceId, name, kind, attributes, links)
+                : delegate.shouldSample(
+                        context.with(Span.wrap(predecessor)), predecessor.getTraceId(), name, kind, attributes, links);
+    }
+
+    @Override
+    public String getDescription() {
+        return "Hopbound{" + delegate.getDescription() + "}";
+    }
+
+    @Override
+    public String toString() {
+        return getDescription();
+    }
+}

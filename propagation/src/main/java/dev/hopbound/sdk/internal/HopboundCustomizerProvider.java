@@ -1,0 +1,55 @@
+package dev.hopbound.sdk.internal;
+
+import dev.hopbound.internal.Settings;
+import dev.hopbound.sdk.HopboundSdk;
+import io.opentelemetry.sdk.autoconfigure.spi.AutoConfigurationCustomizer;
+import io.opentelemetry.sdk.autoconfigure.spi.AutoConfigurationCustomizerProvider;
+import io.opentelemetry.sdk.autoconfigure.spi.ConfigProperties;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Switches the SDK parts on when {@code otel.propagators} names Hopbound, and does nothing otherwise. */
+public final class HopboundCustomizerProvider implements AutoConfigurationCustomizerProvider {
+    private static final String PROPAGATORS = "otel.propagators";
+    private static final String JAEGER = "jaeger";
+    private static final List<String> REPLACED = Arrays.asList("tracecontext", "baggage", JAEGER);
+
+    @Override
+    public void customize(AutoConfigurationCustomizer customizer) {
+        customizer
+                .addPropertiesCustomizer(HopboundCustomizerProvider::withoutReplacedPropagators)
+                .addSamplerCustomizer((sampler, config) -> isOn(config) ? HopboundSdk.sampler(sampler) : sampler)
+                .addTracerProviderCustomizer((builder, config) ->
+                        isOn(config) ? builder.addSpanProcessor(HopboundSdk.spanProcessor()) : builder);
+    }
+
+    /** Late, so as to wrap the sampler that other customizers settle on. */
+    @Override
+    public int order() {
+        return 1000;
+    }
+
+    /** Left in the list, they would overwrite Hopbound's fields and undo its rollover. */
+    private static Map<String, String> withoutReplacedPropagators(ConfigProperties config) {
+        Map<String, String> overrides = new HashMap<>();
+        List<String> names = new ArrayList<>(config.getList(PROPAGATORS));
+        if (isOn(config)) {
+            if (names.contains(JAEGER) && config.getString(Settings.JAEGER_ALWAYS) == null) {
+                overrides.put(Settings.JAEGER_ALWAYS, "true");
+            }
+            names.removeAll(REPLACED);
+            // The last propagator's span context wins, and only Hopbound's holds the lineage.
+            names.removeIf(HopboundPropagatorProvider.NAME::equals);
+            names.add(HopboundPropagatorProvider.NAME);
+            overrides.put(PROPAGATORS, String.join(",", names));
+        }
+        return overrides;
+    }
+
+    private static boolean isOn(ConfigProperties config) {
+        return config.getList(PROPAGATORS).contains(HopboundPropagatorProvider.NAME);
+    }
+}
