@@ -1,0 +1,22 @@
+package dev.hopbound.broker;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Waits for a condition, and says which one when it does not come. */
+public final class Wait {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private Wait() {}
+
+    public static void until(String what, BooleanSupplier condition) throws InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new IllegalStateException("Waited " + PATIENCE.getSeconds() + " s in vain for " + what);
+            }
+            TimeUnit.MILLISECONDS.sleep(10);
+        }
+    }
+}
