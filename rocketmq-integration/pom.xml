@@ -13,6 +13,10 @@
   <name>Hopbound for RocketMQ</name>
   <description>Producer and consumer hooks that keep a resent RocketMQ message from growing.</description>
 
+  <properties>
+    <module.name>dev.hopbound.rocketmq</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hopbound</groupId>

@@ -13,6 +13,10 @@
   <name>Hopbound conformance kit</name>
   <description>Generators, simulated legacy hops and a contract test for Hopbound's promises.</description>
 
+  <properties>
+    <module.name>dev.hopbound.conformance</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hopbound</groupId>

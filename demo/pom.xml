@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hopbound</groupId>
+    <artifactId>hopbound-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hopbound-demo</artifactId>
+  <name>Hopbound demo</name>
+  <description>Plays the incident and its cure on a real broker. Not published.</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.hopbound</groupId>
+      <artifactId>hopbound-rocketmq</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.hopbound</groupId>
+      <artifactId>hopbound-embedded-broker</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,145 @@
+package dev.hopbound.rocketmq;
+
+import dev.hopbound.rocketmq.internal.PropertyBudget;
+import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.api.metrics.DoubleHistogram;
+import io.opentelemetry.api.metrics.LongCounter;
+import io.opentelemetry.api.metrics.LongHistogram;
+import io.opentelemetry.api.metrics.Meter;
+import io.opentelemetry.api.metrics.MeterProvider;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The instruments, and a bounded number of series: a topic that comes too late is counted as {@code _OTHER}. */
+final class Metrics {
+    static final int MAX_SERIES = 500;
+
+    private static final List<Double> SECONDS =
+            Arrays.asList(0.005, 0.01, 0.025, 0.05, 0.075, 0.1, 0.25, 0.5, 0.75, 1.0, 2.5, 5.0, 7.5, 10.0);
+    private static final List<Long> BYTES = Arrays.asList(
+            256L, 512L, 1_024L, 2_048L, 4_096L, 8_192L, 16_384L, 24_576L, (long) PropertyBudget.BUDGET, (long)
+                    PropertyBudget.LIMIT);
+    private static final List<Long> HOPS =
+            Arrays.asList(1L, 3L, 10L, 30L, 100L, 300L, 1_000L, 10_000L, 100_000L, 1_000_000L);
+
+    /** False if nothing reads the metrics, so that no size need be counted for them. */
+    final boolean enabled;
+
+    final LongHistogram propertyBytes;
+    final LongHistogram hops;
+    final LongCounter compactions;
+    final LongCounter rollovers;
+    final LongCounter shedBaggage;
+    final LongCounter nearLimit;
+
+    private final Side sending;
+    private final Side processing;
+
+    Metrics(Meter meter) {
+        enabled = meter.getClass() != MeterProvider.noop().get("").getClass();
+        propertyBytes =
+                histogram(meter, "hopbound.message.properties.size", "By", "Property bytes of a message", BYTES);
+        hops = histogram(meter, "hopbound.chain.hops", "{hop}", "Hops that a message's chain has made", HOPS);
+        compactions = counter(meter, "hopbound.compactions", "{path}", "Paths folded into an anchor or dropped");
+        rollovers = counter(meter, "hopbound.rollovers", "{trace}", "Traces started at the depth cap");
+        shedBaggage = counter(meter, "hopbound.baggage.shed", "{entry}", "Baggage entries left off a message");
+        nearLimit =
+                counter(meter, "hopbound.messages.near_limit", "{message}", "Messages within 1,024 bytes of the limit");
+        sending = new Side(
+                Semconv.SEND,
+                AttributeKey.stringKey("hopbound.producer.group"),
+                counter(
+                        meter,
+                        "messaging.client.sent.messages",
+                        "{message}",
+                        "Messages that the producer tried to send"),
+                seconds(meter, "messaging.client.operation.duration", "Duration of a send"));
+        processing = new Side(
+                Semconv.PROCESS,
+                Semconv.CONSUMER_GROUP,
+                counter(
+                        meter,
+                        "messaging.client.consumed.messages",
+                        "{message}",
+                        "Messages delivered to the application"),
+                seconds(meter, "messaging.process.duration", "Duration of processing"));
+    }
+
+    Series sending(String topic, String group) {
+        return sending.series(topic, group);
+    }
+
+    Series processing(String topic, String group) {
+        return processing.series(topic, group);
+    }
+
+    private static LongCounter counter(Meter meter, String name, String unit, String description) {
+        return meter.counterBuilder(name)
+                .setUnit(unit)
+                .setDescription(description)
+                .build();
+    }
+
+    private static LongHistogram histogram(
+            Meter meter, String name, String unit, String description, List<Long> buckets) {
+        return meter.histogramBuilder(name)
+                .setUnit(unit)
+                .setDescription(description)
+                .ofLongs()
+                .setExplicitBucketBoundariesAdvice(buckets)
+                .build();
+    }
+
+    private static DoubleHistogram seconds(Meter meter, String name, String description) {
+        return meter.histogramBuilder(name)
+                .setUnit("s")
+                .setDescription(description)
+                .setExplicitBucketBoundariesAdvice(SECONDS)
+                .build();
+    }
+
+    /** Sending or processing. Series are never evicted, since that would not take them out of a metrics backend. */
+    final class Side {
+        final String operation;
+        final AttributeKey<String> groupKey;
+        final LongCounter messages;
+        final DoubleHistogram duration;
+
+        private final Map<String, Map<String, Series>> byGroupAndTopic = new ConcurrentHashMap<>();
+        private final Series other;
+        private volatile int count;
+
+        private Side(String operation, AttributeKey<String> groupKey, LongCounter messages, DoubleHistogram duration) {
+            this.operation = operation;
+            this.groupKey = groupKey;
+            this.messages = messages;
+            this.duration = duration;
+            this.other = new Series(Metrics.this, this, "_OTHER", "_OTHER");
+        }
+
+        private Series series(String topic, String group) {
+            Map<String, Series> byTopic = byGroupAndTopic.get(group);
+            Series series = byTopic == null ? null : byTopic.get(topic);
+            if (series != null) {
+                return series;
+            }
+            return count >= MAX_SERIES ? other : add(topic, group);
+        }
+
+        private synchronized Series add(String topic, String group) {
+            if (count >= MAX_SERIES) {
+                return other;
+            }
+            Map<String, Series> byTopic = byGroupAndTopic.computeIfAbsent(group, unused -> new ConcurrentHashMap<>());
+            Series series = new Series(Metrics.this, this, topic, group);
+            Series earlier = byTopic.putIfAbsent(topic, series);
+            if (earlier != null) {
+                return earlier;
+            }
+            count++;
+            return series;
+        }
+    }
+}

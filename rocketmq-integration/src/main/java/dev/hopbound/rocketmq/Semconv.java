@@ -1,0 +1,25 @@
+package dev.hopbound.rocketmq;
+
+import io.opentelemetry.api.common.AttributeKey;
+import java.util.List;
+
+/** Names from OpenTelemetry's messaging conventions. Their library is not stable yet, so it is not a dependency. */
+final class Semconv {
+    static final String ROCKETMQ = "rocketmq";
+    static final String SEND = "send";
+    static final String PROCESS = "process";
+
+    static final AttributeKey<String> SYSTEM = AttributeKey.stringKey("messaging.system");
+    static final AttributeKey<String> OPERATION_NAME = AttributeKey.stringKey("messaging.operation.name");
+    static final AttributeKey<String> OPERATION_TYPE = AttributeKey.stringKey("messaging.operation.type");
+    static final AttributeKey<String> DESTINATION = AttributeKey.stringKey("messaging.destination.name");
+    static final AttributeKey<String> CONSUMER_GROUP = AttributeKey.stringKey("messaging.consumer.group.name");
+    static final AttributeKey<String> MESSAGE_ID = AttributeKey.stringKey("messaging.message.id");
+    static final AttributeKey<Long> BATCH_COUNT = AttributeKey.longKey("messaging.batch.message_count");
+    static final AttributeKey<String> TAG = AttributeKey.stringKey("messaging.rocketmq.message.tag");
+    static final AttributeKey<List<String>> KEYS = AttributeKey.stringArrayKey("messaging.rocketmq.message.keys");
+    static final AttributeKey<String> NAMESPACE = AttributeKey.stringKey("messaging.rocketmq.namespace");
+    static final AttributeKey<String> ERROR_TYPE = AttributeKey.stringKey("error.type");
+
+    private Semconv() {}
+}

@@ -1,0 +1,78 @@
+package dev.hopbound.rocketmq;
+
+import dev.hopbound.Chain;
+import dev.hopbound.rocketmq.internal.PropertyBudget;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.context.Context;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The measurements of one operation, topic and group. */
+final class Series {
+    final String operation;
+
+    private final Metrics metrics;
+    private final Metrics.Side side;
+    private final String topic;
+    private final String spanName;
+    private final Attributes attributes;
+
+    Series(Metrics metrics, Metrics.Side side, String topic, String group) {
+        this.metrics = metrics;
+        this.side = side;
+        this.operation = side.operation;
+        this.topic = topic;
+        this.spanName = operation + ' ' + topic;
+        this.attributes = Attributes.builder()
+                .put(Semconv.SYSTEM, Semconv.ROCKETMQ)
+                .put(Semconv.OPERATION_NAME, operation)
+                .put(Semconv.OPERATION_TYPE, operation)
+                .put(Semconv.DESTINATION, topic)
+                .put(side.groupKey, group)
+                .build();
+    }
+
+    String spanName(String actualTopic) {
+        return actualTopic.equals(topic) ? spanName : operation + ' ' + actualTopic;
+    }
+
+    /** @param hop 1 if the message is one hop further than the context */
+    void measure(Map<String, String> properties, Context context, int hop) {
+        if (metrics.enabled) {
+            int size = PropertyBudget.sizeOf(properties);
+            metrics.propertyBytes.record(size, attributes);
+            metrics.hops.record((long) Chain.fromContext(context).getHops() + hop, attributes);
+            if (size > PropertyBudget.BUDGET) {
+                metrics.nearLimit.add(1, attributes);
+            }
+        }
+    }
+
+    void compacted() {
+        metrics.compactions.add(1, attributes);
+    }
+
+    void rolledOver() {
+        metrics.rollovers.add(1, attributes);
+    }
+
+    void shedBaggage(int entries) {
+        if (entries > 0) {
+            metrics.shedBaggage.add(entries, attributes);
+        }
+    }
+
+    long startTime() {
+        return metrics.enabled ? System.nanoTime() : 0;
+    }
+
+    void finished(int messages, long startTime, @Nullable String errorType) {
+        if (metrics.enabled) {
+            Attributes outcome = errorType == null
+                    ? attributes
+                    : attributes.toBuilder().put(Semconv.ERROR_TYPE, errorType).build();
+            side.messages.add(messages, outcome);
+            side.duration.record((System.nanoTime() - startTime) / 1e9, outcome);
+        }
+    }
+}

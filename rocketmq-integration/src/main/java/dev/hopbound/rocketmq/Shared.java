@@ -1,0 +1,47 @@
+package dev.hopbound.rocketmq;
+
+import com.github.benmanes.caffeine.cache.Ticker;
+import dev.hopbound.internal.Incoming;
+import dev.hopbound.internal.Path;
+import dev.hopbound.rocketmq.internal.PropertyEditor;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.propagation.TextMapPropagator;
+
+/** What the hooks of one {@link RocketMqTracing} have in common. */
+final class Shared {
+    private static final String SCOPE = "dev.hopbound.rocketmq";
+
+    final PropertyEditor editor;
+    final Modes modes;
+    final boolean boundOnly;
+    final MessagingSpans spans;
+    final Metrics metrics;
+    final Warnings warnings;
+
+    Shared(OpenTelemetry openTelemetry, TextMapPropagator propagator, Modes modes, boolean boundOnly, Ticker clock) {
+        this.editor = PropertyEditor.of(propagator);
+        this.modes = modes;
+        this.boundOnly = boundOnly;
+        this.spans = new MessagingSpans(openTelemetry.getTracer(SCOPE));
+        this.metrics = new Metrics(openTelemetry.getMeter(SCOPE));
+        this.warnings = new Warnings(editor, clock);
+    }
+
+    /** Counts and logs what is happening to a message's path and trace. */
+    void reportEdit(Series series, String topic, Context extracted, Context replacement) {
+        Incoming incoming = Incoming.from(extracted);
+        Path path = incoming == null ? null : incoming.replacedPath();
+        if (incoming != null && path != null) {
+            series.compacted();
+            if (path.anchor == null) {
+                warnings.folded(topic, incoming.replacedKey(), path, replacement);
+            }
+        }
+    }
+
+    static boolean rollsOver(Context parent) {
+        Incoming incoming = Incoming.from(parent);
+        return incoming != null && incoming.predecessor() != null;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.hopbound.rocketmq.internal;
+
+import dev.hopbound.internal.FieldPlan;
+import dev.hopbound.internal.MapWire;
+import io.opentelemetry.context.Context;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message's properties after an edit, and what they were before.
+ *
+ * <p>Hopbound gives a message a new map and never changes the old one, which other messages and threads may share.
+ * The memory of the edit lets a retry, or a second send of the same object, start from what the application gave.
+ */
+public final class EditedProperties extends HashMap<String, String> {
+    private static final long serialVersionUID = 1L;
+
+    final transient Map<String, String> original;
+    /** Written last, so that a thread that is handed this map without a lock sees its entries. */
+    private transient volatile @Nullable FieldPlan written;
+
+    private transient boolean sent;
+    private transient @Nullable Context caller;
+
+    EditedProperties(Map<String, String> original) {
+        this.original = original;
+    }
+
+    /** Returns the context that the message was prepared under. */
+    public static @Nullable Context callerOf(@Nullable Map<String, String> properties) {
+        return properties instanceof EditedProperties ? ((EditedProperties) properties).caller : null;
+    }
+
+    public void setCaller(@Nullable Context caller) {
+        this.caller = caller;
+    }
+
+    public int shedBaggage() {
+        FieldPlan plan = written;
+        return plan == null ? 0 : plan.shedBaggage();
+    }
+
+    /** Returns whether tracing fields were left out for want of room. */
+    public boolean isSqueezed() {
+        FieldPlan plan = written;
+        return plan != null && plan.isSqueezed();
+    }
+
+    /** Returns a copy with the bookkeeping that the edit took off, for a message that its consumer still holds. */
+    public EditedProperties withBookkeeping() {
+        EditedProperties restored = new EditedProperties(original);
+        restored.putAll(this);
+        original.forEach((key, value) -> {
+            if (Bookkeeping.NEW_MESSAGE.isStale(key)) {
+                restored.putIfAbsent(key, value);
+            }
+        });
+        restored.sent = sent;
+        restored.written = written;
+        return restored;
+    }
+
+    EditedProperties apply(FieldPlan plan, boolean forSend) {
+        for (int i = 0; i < plan.count(); i++) {
+            if (plan.value(i).isEmpty()) {
+                remove(plan.key(i));
+            } else {
+                put(plan.key(i), plan.value(i));
+            }
+        }
+        sent = forSend;
+        written = plan;
+        return this;
+    }
+
+    boolean wasSent() {
+        return sent;
+    }
+
+    /** Takes the edit back, except where the application or another hook has changed a field since. */
+    Map<String, String> undo(MapWire wire) {
+        FieldPlan plan = written;
+        Map<String, String> undone = new HashMap<>(this);
+        Set<String> changedSince = new HashSet<>();
+        for (int i = 0; plan != null && i < plan.count(); i++) {
+            if (!plan.value(i).isEmpty() && !undone.remove(plan.key(i), plan.value(i))) {
+                changedSince.add(plan.key(i));
+            }
+        }
+        original.forEach((key, value) -> {
+            if (value != null && !changedSince.contains(key) && wire.owns(key, value)) {
+                undone.putIfAbsent(key, value);
+            }
+        });
+        return undone;
+    }
+
+    /** A serialized message must be readable where Hopbound is not. */
+    private Object writeReplace() {
+        return new HashMap<>(this);
+    }
+}

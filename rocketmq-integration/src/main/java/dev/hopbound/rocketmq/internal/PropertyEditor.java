@@ -1,0 +1,135 @@
+package dev.hopbound.rocketmq.internal;
+
+import dev.hopbound.HopboundPropagator;
+import dev.hopbound.internal.FieldPlan;
+import dev.hopbound.internal.MapWire;
+import dev.hopbound.internal.Settings;
+import dev.hopbound.internal.Text;
+import dev.hopbound.internal.Wire;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.propagation.TextMapPropagator;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites the tracing fields of a property map within a budget. It never changes the map that it is given. */
+public final class PropertyEditor {
+    /** Some brokers store these and some do not. Were they counted, what fits could differ from hop to hop. */
+    private static final String[] UNCOUNTED = {"WAIT", "POP_CK", "CLUSTER"};
+
+    private final MapWire wire;
+
+    private PropertyEditor(MapWire wire) {
+        this.wire = wire;
+    }
+
+    /** Uses the settings of the Hopbound propagator in this one; if there is none, the system's settings. */
+    public static PropertyEditor of(TextMapPropagator propagator) {
+        Wire wire = Wire.find(propagator);
+        return wire != null
+                ? new PropertyEditor(wire.forMaps())
+                : of(HopboundPropagator.builder()
+                        .applySettings(Settings::fromSystem)
+                        .build());
+    }
+
+    public MapWire wire() {
+        return wire;
+    }
+
+    /** Returns the properties as the application gave them, before any edit by an earlier attempt. */
+    public Map<String, String> given(@Nullable Map<String, String> properties) {
+        if (properties == null) {
+            return Collections.emptyMap();
+        }
+        return properties instanceof EditedProperties ? ((EditedProperties) properties).undo(wire) : properties;
+    }
+
+    /** Returns the properties as they were sent, before any compaction by an earlier delivery. */
+    public Map<String, String> delivered(@Nullable Map<String, String> properties) {
+        return properties instanceof EditedProperties && ((EditedProperties) properties).wasSent()
+                ? new HashMap<>(properties)
+                : given(properties);
+    }
+
+    /** Returns what is left without tracing fields and stale bookkeeping. */
+    public EditedProperties applicationsOwn(Map<String, String> properties, Bookkeeping bookkeeping) {
+        EditedProperties own = new EditedProperties(properties);
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            String key = property.getKey();
+            String value = property.getValue();
+            if (!bookkeeping.isStale(key) && (value == null || !wire.owns(key, value))) {
+                own.put(key, value);
+            }
+        }
+        return own;
+    }
+
+    /** Returns the properties with this context in place of whatever tracing fields they had. */
+    public EditedProperties forSend(
+            Context context, Map<String, String> properties, Bookkeeping bookkeeping, int budget, int maxCount) {
+        EditedProperties own = applicationsOwn(properties, bookkeeping);
+        int maxFields = maxCount - own.size();
+        FieldPlan plan = wire.planSend(context, own, budget - PropertyBudget.upperBound(own), maxFields);
+        if (plan.isSqueezed()) {
+            plan = wire.planSend(context, own, budget - countedSize(own), maxFields);
+        }
+        return own.apply(plan, true);
+    }
+
+    /** Returns the properties with every path folded and no hop added, for a send that another tracer handles. */
+    public EditedProperties boundForSend(
+            Context extracted, Map<String, String> properties, Bookkeeping bookkeeping, int budget) {
+        return bound(extracted, properties, wire.planFolded(extracted, properties, true), bookkeeping, budget, true);
+    }
+
+    /** Returns smaller properties that say the same, or null if there is nothing to gain. */
+    public @Nullable EditedProperties compact(Context extracted, Map<String, String> properties) {
+        FieldPlan folded = wire.planFolded(extracted, properties, false);
+        return folded.count() == 0 && !PropertyBudget.exceeds(properties, PropertyBudget.BUDGET)
+                ? null
+                : bound(extracted, properties, folded, Bookkeeping.CURRENT, PropertyBudget.BUDGET, false);
+    }
+
+    /** Like {@link #compact}, but always returns a map of the message's own, which remembers the caller. */
+    public EditedProperties prepare(Map<String, String> properties, Context caller) {
+        Context extracted = wire.extract(properties);
+        FieldPlan folded = wire.planFolded(extracted, properties, false);
+        EditedProperties prepared =
+                bound(extracted, properties, folded, Bookkeeping.CURRENT, PropertyBudget.BUDGET, false);
+        prepared.setCaller(caller);
+        return prepared;
+    }
+
+    private EditedProperties bound(
+            Context extracted,
+            Map<String, String> properties,
+            FieldPlan folded,
+            Bookkeeping bookkeeping,
+            int budget,
+            boolean forSend) {
+        EditedProperties edited = new EditedProperties(properties);
+        properties.forEach((key, value) -> {
+            if (!bookkeeping.isStale(key)) {
+                edited.put(key, value);
+            }
+        });
+        edited.apply(folded, forSend);
+        if (!PropertyBudget.exceeds(edited, budget)) {
+            return edited;
+        }
+        EditedProperties own = applicationsOwn(properties, bookkeeping);
+        return own.apply(wire.planRestated(extracted, own, budget - countedSize(own)), forSend);
+    }
+
+    private static int countedSize(Map<String, String> properties) {
+        int size = PropertyBudget.sizeOf(properties);
+        for (String key : UNCOUNTED) {
+            String value = properties.get(key);
+            // The reserve covers them only as long as they are of the usual size.
+            size -= value == null || value.length() > 128 ? 0 : Text.fieldSize(key, value);
+        }
+        return size;
+    }
+}
