@@ -1,0 +1,110 @@
+package dev.hopbound.internal;
+
+import static dev.hopbound.Fixtures.path;
+import static dev.hopbound.Fixtures.repeat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+import org.apache.commons.codec.digest.MurmurHash2;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PathTest {
+    private static final String ANCHOR = "1.0.1763123.4201336.2168578.100016204";
+
+    @Property(seed = "1", tries = 300)
+    void depthAndDigestMatchAPlainComputation(@ForAll("longText") String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
+        Path path = Path.parse("app|" + text);
+        assertThat(path.depth).isEqualTo(text.split("[.^~]", -1).length);
+        assertThat(path.digest()).isEqualTo(String.format("%016x", MurmurHash2.hash64(bytes, bytes.length, 0)));
+    }
+
+    @Provide
+    Arbitrary<String> longText() {
+        return Arbitraries.oneOf(
+                        Arbitraries.of('1', '.', '^', '~'), Arbitraries.chars().range('\u0000', '\u00ff'))
+                .list()
+                .ofMinSize(129)
+                .ofMaxSize(200)
+                .map(chars -> chars.stream().map(String::valueOf).collect(Collectors.joining()));
+    }
+
+    @Property(seed = "2", tries = 300)
+    void anAnchorIsReversibleAndSafeForLegacyParsers(
+            @ForAll long id, @ForAll @IntRange(max = Lineage.MAX_HOPS) int hops, @ForAll Sampling sampling) {
+        String spanId = String.format("%016x", id == 0 ? -1 : id);
+        String text = new Anchor(spanId, hops, sampling).format("123456789");
+        Path path = Path.parse(text);
+        assertThat(text).hasSize(45).matches("123456789\\.0(\\.[1-9][0-9]{0,8}){4}");
+        assertThat(path.isBareAnchor()).isTrue();
+        assertThat(Arrays.<Object>asList(path.anchor.spanId(), path.hops(), path.anchor.sampling))
+                .containsExactly(spanId, hops, sampling);
+    }
+
+    @Test
+    void aBareAnchorHasADigestToo() {
+        byte[] bytes = ANCHOR.getBytes(StandardCharsets.US_ASCII);
+        assertThat(Path.parse(ANCHOR).digest())
+                .isEqualTo(String.format("%016x", MurmurHash2.hash64(bytes, bytes.length, 0)));
+    }
+
+    @Test
+    void levelsAfterAnAnchorAreHops() {
+        assertThat(Path.parse(ANCHOR + ".3^1").hops()).isEqualTo(16_206);
+        assertThat(Path.parse(ANCHOR + ".3").isBareAnchor()).isFalse();
+        assertThat(Path.parse(ANCHOR.replace("100016204", "199999999") + ".1").hops())
+                .isEqualTo(Lineage.MAX_HOPS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1.1.1763123.4201336.2168578.100016204", "1.0.2048576.4201336.2168578.100016204",
+                        "1.0.0999999.4201336.2168578.100016204",
+                "1.0.1763123.5194304.2168578.100016204", "1.0.1763123.4201336.5194304.100016204",
+                        "1.0.1000000.1000000.1000000.100016204",
+                "1.0.1763123.4201336.2168578.400016204", "1.0.1763123.4201336.2168578.000016204",
+                        "1.0.1763123.4201336.2168578.10001620",
+                "1.0.1763123.4201336.2168578.1000162040", "1.0.1763123^4201336.2168578.100016204",
+                        "1.0.1763123.4201336^2168578.100016204",
+                "1.0.1763123.4201336.2168578^100016204", "01.0.1763123.4201336.2168578.100016204"
+            })
+    void whatOnlyResemblesAnAnchorIsARealPath(String text) {
+        assertThat(Path.parse(text).anchor).isNull();
+        assertThat(Path.parse(text).hops()).isEqualTo(6);
+    }
+
+    @Test
+    void aShortValueThatIsNoPathIsLeftAloneButALongOneIsNot() {
+        for (String text : Arrays.asList("", "app|", ".1", "1.a", "1/2", "1:2", "1234567890", repeat("x", 128))) {
+            assertThat(Path.parse(text)).as(text).isNull();
+        }
+        assertThat(Path.parse("123456789").depth).isEqualTo(1);
+        assertThat(Path.parse(repeat("x", 129)).depth).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1", "1.1.1.3.1.1, 1×3.3.1×2", "1.12.12.1.11, 1.12×2.1.11", "1^1.1~1, 1^1×2~1", "1...2., 1...2."})
+    void theSummaryCountsRepeatedLevels(String path, String summary) {
+        assertThat(Path.parse(path).summary()).isEqualTo(summary);
+    }
+
+    @Test
+    void aLongSummaryHasWholeLevelsFromBothEnds() {
+        assertThat(Path.parse("1" + path(48)).summary()).isEqualTo("11.1×47");
+        assertThat(Path.parse("app|7" + repeat(".123", 500) + ".5").summary()).isEqualTo("7.123×11 … 123×11.5");
+        assertThat(Path.parse(repeat("\n", 200) + ".").summary())
+                .isEqualTo(repeat("?", 48) + " … " + repeat("?", 47) + ".");
+    }
+}
