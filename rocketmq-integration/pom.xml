@@ -51,6 +51,20 @@
       <artifactId>hopbound-embedded-broker</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- A second SLF4J provider beside Logback. -->
+        <exclusion>
+          <groupId>io.github.aliyunmq</groupId>
+          <artifactId>rocketmq-shaded-slf4j-api-bridge</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <!-- For an MDC that works. 1.3 is the last line that runs on Java 8. -->
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>1.3.15</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.opentelemetry</groupId>

@@ -1,68 +1,75 @@
 package dev.hopbound.broker;
 
-import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Properties;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.common.BrokerConfig;
-import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.common.TopicConfig;
+import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.namesrv.NamesrvConfig;
 import org.apache.rocketmq.namesrv.NamesrvController;
 import org.apache.rocketmq.remoting.netty.NettyClientConfig;
-import org.apache.rocketmq.remoting.netty.NettyServerConfig;
+import org.apache.rocketmq.store.MessageStore;
 import org.apache.rocketmq.store.config.MessageStoreConfig;
 
 /**
- * A real name server and broker in this process, on free loopback ports and in a temporary folder. Settings are given by
- * name, so that the same class runs RocketMQ 4.7 to 5.5. Start it before any RocketMQ client class is loaded.
+ * A real name server and broker in this process, on free ports and in a temporary folder. The same class runs RocketMQ
+ * 4.7 to 5.5. Start it before any RocketMQ client class is loaded. Delay level 1 is no delay, and every other is 1 s.
+ *
+ * <p>A process that is about to end need not close it: {@link System#exit} removes the folder too, and is quicker.
+ * RocketMQ 4 on Java 17 needs {@code java.nio} and {@code jdk.internal.ref} opened, as {@link BrokerProcess} does.
  */
 public final class EmbeddedBroker implements AutoCloseable {
-    private static final String LOOPBACK = "127.0.0.1";
     private static final AtomicInteger CLIENTS = new AtomicInteger();
 
-    private final Path home;
+    private final TemporaryFolder folder;
+    private final Ports ports = Ports.free();
+    private final Configs configs;
     private final NamesrvController nameServer;
-    private final BrokerController broker;
-    private final String nameServerAddress;
+    private volatile BrokerController broker;
 
-    private EmbeddedBroker(Path home) throws Exception {
-        this.home = home;
-        int nameServerPort = freePort();
-        nameServerAddress = LOOPBACK + ":" + nameServerPort;
-        nameServer = new NamesrvController(new NamesrvConfig(), serverConfig(nameServerPort));
+    private EmbeddedBroker(TemporaryFolder folder) throws Exception {
+        this.folder = folder;
+        configs = new Configs(folder.path, ports);
+        nameServer = new NamesrvController(configs.applyTo(new NamesrvConfig()), configs.server(ports.nameServer));
         require(nameServer.initialize(), "name server");
         nameServer.start();
-
-        Properties settings = brokerSettings(home, nameServerAddress);
-        broker = new BrokerController(
-                configured(new BrokerConfig(), settings),
-                serverConfig(freeBrokerPort()),
-                new NettyClientConfig(),
-                configured(new MessageStoreConfig(), settings));
-        require(broker.initialize(), "broker");
-        broker.start();
+        try {
+            broker = startBroker(configs, ports);
+        } catch (Exception e) {
+            nameServer.shutdown();
+            throw e;
+        }
     }
 
     public static EmbeddedBroker start() throws Exception {
-        Path home = Files.createTempDirectory("hopbound-broker");
-        // RocketMQ keeps its logs and configuration under the user's home.
-        System.setProperty("user.home", home.toString());
-        System.setProperty("rocketmq.client.rebalance.waitInterval", "500");
-        return new EmbeddedBroker(home);
+        TemporaryFolder folder = new TemporaryFolder();
+        Configs.setSystemProperties(folder.path);
+        return new EmbeddedBroker(folder);
+    }
+
+    /** Points a client at a name server on this machine, and makes it notice changes quickly. */
+    public static <T extends ClientConfig> T connect(T client, String nameServerAddress) {
+        client.setNamesrvAddr(nameServerAddress);
+        client.setClientIP(Configs.LOOPBACK);
+        client.setInstanceName("client-" + CLIENTS.incrementAndGet());
+        client.setHeartbeatBrokerInterval(500);
+        client.setPollNameServerInterval(500);
+        client.setPersistConsumerOffsetInterval(200);
+        return client;
+    }
+
+    /** Points a client at this broker, and makes it notice changes quickly. */
+    public <T extends ClientConfig> T connect(T client) {
+        return connect(client, nameServerAddress());
     }
 
     public String nameServerAddress() {
-        return nameServerAddress;
+        return Configs.LOOPBACK + ":" + ports.nameServer;
     }
 
     /** Creates a topic and waits until the name server routes to it. */
@@ -71,19 +78,10 @@ public final class EmbeddedBroker implements AutoCloseable {
         config.setReadQueueNums(queues);
         config.setWriteQueueNums(queues);
         broker.getTopicConfigManager().updateTopicConfig(config);
-        broker.registerBrokerAll(true, false, true);
-        Wait.until("a route to " + topic, () -> hasRoute(topic));
-    }
-
-    /** Points a client at this broker, and makes it notice changes quickly. */
-    public <T extends ClientConfig> T connect(T client) {
-        client.setNamesrvAddr(nameServerAddress);
-        client.setClientIP(LOOPBACK);
-        client.setInstanceName("client-" + CLIENTS.incrementAndGet());
-        client.setHeartbeatBrokerInterval(500);
-        client.setPollNameServerInterval(500);
-        client.setPersistConsumerOffsetInterval(200);
-        return client;
+        Wait.until("a route to " + topic, () -> {
+            broker.registerBrokerAll(true, false, true);
+            return hasRoute(topic);
+        });
     }
 
     /** Returns the offset that a group has committed, or -1. */
@@ -91,13 +89,43 @@ public final class EmbeddedBroker implements AutoCloseable {
         return broker.getConsumerOffsetManager().queryOffset(group, topic, queue);
     }
 
+    /** Returns a topic's messages as the store holds them, oldest first. One is here a moment after its send. */
+    public List<MessageExt> storedMessages(String topic) {
+        MessageStore store = broker.getMessageStore();
+        TopicConfig config = broker.getTopicConfigManager().selectTopicConfig(topic);
+        List<MessageExt> messages = new ArrayList<>();
+        for (int queue = 0; config != null && queue < config.getReadQueueNums(); queue++) {
+            long end = store.getMessageTotalInQueue(topic, queue);
+            for (long offset = 0; offset < end; offset++) {
+                messages.add(store.lookMessageByOffset(store.getCommitLogOffsetInQueue(topic, queue, offset)));
+            }
+        }
+        messages.sort(Comparator.comparingLong(MessageExt::getCommitLogOffset));
+        return messages;
+    }
+
+    /** Stops the broker, and starts it again on the same store and ports. The name server runs on. */
+    public void restart() throws Exception {
+        QuickStop.run(broker::shutdown);
+        broker = startBroker(configs, ports);
+    }
+
     @Override
     public void close() throws IOException {
-        broker.shutdown();
-        nameServer.shutdown();
-        try (Stream<Path> files = Files.walk(home)) {
-            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-        }
+        QuickStop.run(broker::shutdown);
+        QuickStop.run(nameServer::shutdown);
+        folder.delete();
+    }
+
+    private static BrokerController startBroker(Configs configs, Ports ports) throws Exception {
+        BrokerController broker = new BrokerController(
+                configs.applyTo(new BrokerConfig()),
+                configs.server(ports.broker),
+                new NettyClientConfig(),
+                configs.applyTo(new MessageStoreConfig()));
+        require(broker.initialize(), "broker");
+        broker.start();
+        return broker;
     }
 
     private boolean hasRoute(String topic) {
@@ -110,65 +138,6 @@ public final class EmbeddedBroker implements AutoCloseable {
                     != null;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot read the name server's routes", e);
-        }
-    }
-
-    private static Properties brokerSettings(Path home, String nameServerAddress) throws IOException {
-        Properties settings = new Properties();
-        settings.setProperty("brokerName", "embedded");
-        // Left unset, these three would reach for a public address server and the machine's outside address.
-        settings.setProperty("namesrvAddr", nameServerAddress);
-        settings.setProperty("brokerIP1", LOOPBACK);
-        settings.setProperty("brokerIP2", LOOPBACK);
-        settings.setProperty("haListenPort", String.valueOf(freePort()));
-        settings.setProperty("storePathRootDir", home.resolve("store").toString());
-        settings.setProperty(
-                "storePathCommitLog", home.resolve("store/commitlog").toString());
-        settings.setProperty("mappedFileSizeCommitLog", String.valueOf(64 << 20));
-        settings.setProperty("maxHashSlotNum", "10000");
-        settings.setProperty("maxIndexNum", "400000");
-        settings.setProperty("diskMaxUsedSpaceRatio", "95");
-        settings.setProperty("waitTimeMillsInSendQueue", "5000");
-        settings.setProperty("osPageCacheBusyTimeOutMills", "10000");
-        settings.setProperty("messageDelayLevel", "0s " + String.join(" ", Collections.nCopies(17, "1s")));
-        settings.setProperty("timerPrecisionMs", "100");
-        return settings;
-    }
-
-    private static NettyServerConfig serverConfig(int port) {
-        Properties settings = new Properties();
-        settings.setProperty("listenPort", String.valueOf(port));
-        settings.setProperty("bindAddress", LOOPBACK);
-        return configured(new NettyServerConfig(), settings);
-    }
-
-    private static <T> T configured(T config, Properties settings) {
-        MixAll.properties2Object(settings, config);
-        return config;
-    }
-
-    /** The broker also listens two ports below its own. */
-    private static int freeBrokerPort() throws IOException {
-        for (int attempt = 0; ; attempt++) {
-            int port = freePort();
-            try {
-                bind(port - 2);
-                return port;
-            } catch (IOException taken) {
-                if (attempt == 20) {
-                    throw taken;
-                }
-            }
-        }
-    }
-
-    private static int freePort() throws IOException {
-        return bind(0);
-    }
-
-    private static int bind(int port) throws IOException {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
         }
     }
 

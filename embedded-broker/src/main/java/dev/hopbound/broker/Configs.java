@@ -1,0 +1,76 @@
+package dev.hopbound.broker;
+
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Properties;
+import org.apache.rocketmq.common.MQVersion;
+import org.apache.rocketmq.common.MixAll;
+import org.apache.rocketmq.remoting.netty.NettyServerConfig;
+
+/** RocketMQ's settings for a small, quick and quiet broker. They are given by name, as no version has them all. */
+final class Configs {
+    static final String LOOPBACK = "127.0.0.1";
+
+    private final Properties settings = new Properties();
+
+    Configs(Path folder, Ports ports) {
+        set("brokerName", "embedded");
+        // Left unset, these would reach for a public address server and the machine's outside address.
+        set("namesrvAddr", LOOPBACK + ":" + ports.nameServer);
+        set("brokerIP1", LOOPBACK);
+        set("brokerIP2", LOOPBACK);
+        set("bindAddress", LOOPBACK);
+        set("haListenPort", ports.replication);
+
+        set("storePathRootDir", folder.resolve("store"));
+        set("storePathCommitLog", folder.resolve("store/commitlog"));
+        set("mappedFileSizeCommitLog", 64 << 20);
+        set("maxHashSlotNum", 10_000);
+        set("maxIndexNum", 400_000);
+        set("diskMaxUsedSpaceRatio", 95);
+
+        // A busy machine must not look like a busy broker.
+        set("waitTimeMillsInSendQueue", 10_000);
+        set("osPageCacheBusyTimeOutMills", 10_000);
+
+        set("messageDelayLevel", "0s " + String.join(" ", Collections.nCopies(17, "1s")));
+        set("timerPrecisionMs", 100);
+        set("transactionTimeOut", 500);
+        set("transactionCheckInterval", 500);
+        set("transactionOpBatchInterval", 100);
+        set("reviveQueueNum", 1);
+        set("traceTopicEnable", true);
+    }
+
+    /** RocketMQ reads most of these once, as its classes load. */
+    static void setSystemProperties(Path folder) {
+        Properties system = System.getProperties();
+        // Broadcast offsets and RocksDB's log go under the user's home.
+        system.setProperty("user.home", folder.toString());
+        system.putIfAbsent("rocketmq.client.rebalance.waitInterval", "500");
+        // Without it the name server takes the broker for an ancient one, and misreads its topics.
+        system.putIfAbsent("rocketmq.remoting.version", String.valueOf(MQVersion.CURRENT_VERSION));
+        // Each server would spend seconds on making itself a certificate.
+        system.putIfAbsent("tls.server.mode", "disabled");
+        if (Configs.class.getResource("/rmq.client.logback.xml") == null) {
+            // RocketMQ 4 logs to the application's Logback, which prints everything unless told otherwise.
+            system.putIfAbsent("rocketmq.client.logUseSlf4j", "true");
+            system.putIfAbsent("logback.configurationFile", "rmq.logback.xml");
+        }
+    }
+
+    <T> T applyTo(T config) {
+        MixAll.properties2Object(settings, config);
+        return config;
+    }
+
+    NettyServerConfig server(int port) {
+        NettyServerConfig config = applyTo(new NettyServerConfig());
+        config.setListenPort(port);
+        return config;
+    }
+
+    private void set(String name, Object value) {
+        settings.setProperty(name, value.toString());
+    }
+}
