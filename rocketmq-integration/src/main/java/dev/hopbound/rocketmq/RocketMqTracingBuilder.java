@@ -12,6 +12,7 @@ import io.opentelemetry.context.propagation.TextMapPropagator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +38,7 @@ public final class RocketMqTracingBuilder {
     RocketMqTracingBuilder(OpenTelemetry openTelemetry) {
         this.openTelemetry = openTelemetry;
         this.propagator = openTelemetry.getPropagators().getTextMapPropagator();
-        Settings settings = new Settings(Settings::fromSystem);
-        settings.readEnum(MODE, Mode.class, this::setMode);
-        settings.readList(TOPIC_MODES, pairs -> pairs.forEach(this::readTopicMode));
-        settings.readBoolean(STRICT, this::setStrict);
-        settings.readBoolean(BOUND_ONLY, this::setBoundOnly);
-        settings.readBoolean(MDC, this::setMdcEnabled);
+        applySettings(Settings::fromSystem);
     }
 
     /**
@@ -104,6 +100,21 @@ public final class RocketMqTracingBuilder {
     public RocketMqTracingBuilder setHopListener(int hops, BiConsumer<MessageExt, Chain> listener) {
         this.hopThreshold = Settings.inRange("setHopListener", hops, 0, Lineage.MAX_HOPS - 1);
         this.hopListener = requireNonNull(listener, "listener");
+        return this;
+    }
+
+    /**
+     * Applies the {@code otel.hopbound.rocketmq.*} settings that a source has.
+     *
+     * @param source returns a setting's text, or null if it is not set
+     */
+    public RocketMqTracingBuilder applySettings(Function<String, @Nullable String> source) {
+        Settings settings = new Settings(requireNonNull(source, "source"));
+        settings.readEnum(MODE, Mode.class, this::setMode);
+        settings.readList(TOPIC_MODES, pairs -> pairs.forEach(this::readTopicMode));
+        settings.readBoolean(STRICT, this::setStrict);
+        settings.readBoolean(BOUND_ONLY, this::setBoundOnly);
+        settings.readBoolean(MDC, this::setMdcEnabled);
         return this;
     }
 
