@@ -1,0 +1,123 @@
+package dev.hopbound.conformance;
+
+import static net.jqwik.api.Arbitraries.frequencyOf;
+import static net.jqwik.api.Arbitraries.integers;
+import static net.jqwik.api.Arbitraries.just;
+import static net.jqwik.api.Arbitraries.maps;
+import static net.jqwik.api.Arbitraries.oneOf;
+import static net.jqwik.api.Arbitraries.strings;
+import static net.jqwik.api.Combinators.combine;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.RandomDistribution;
+import net.jqwik.api.Tuple;
+
+/** jqwik generators for what a mixed fleet puts on messages. Each shrinks towards the plainest case. */
+public final class Generators {
+    private Generators() {}
+
+    /** Returns paths such as {@code app|1.3^2.1}, with and without a prefix, from one level up to 33 KB. */
+    public static Arbitrary<String> paths() {
+        Arbitrary<String> prefix = Arbitraries.of("", "app|", repeat("p", 54) + "|");
+        Arbitrary<String> root = Arbitraries.of("1", "0", "9", "123456789");
+        Arbitrary<String> level = combine(
+                        Arbitraries.of(".", "^", "~"), integers().between(1, 1_000))
+                .as((separator, index) -> separator + index);
+        Arbitrary<Integer> loops = frequencyOf(
+                Tuple.of(6, integers().between(0, 12)),
+                Tuple.of(3, integers().between(0, 120)),
+                Tuple.of(1, integers().between(0, 16_500)));
+        return combine(prefix, root, level.list().ofMaxSize(4), loops)
+                .as((app, first, levels, count) -> app + first + String.join("", levels) + repeat(".1", count));
+    }
+
+    /** Returns the built-in dialects. */
+    public static Arbitrary<LegacyDialect> dialects() {
+        return Arbitraries.of(LegacyDialect.class);
+    }
+
+    /** Returns baggage that fits the default budget, with values that are empty or need escaping among it. */
+    public static Arbitrary<Map<String, String>> baggage() {
+        Arbitrary<String> key = strings().withChars("abc_-").ofMinLength(1).ofMaxLength(6);
+        return maps(key, strings().withChars("aZ0 +%,;=:&\"\u00e9\u4e2d").ofMaxLength(8))
+                .ofMaxSize(3);
+    }
+
+    /**
+     * Returns well-formed chains in every format, sampled or not, that start just before a counter gains a digit or the
+     * depth cap fires, with legacy services between the resends.
+     */
+    public static Arbitrary<Scenario> chains() {
+        return scenarios(
+                just(Collections.emptyMap()), Arbitraries.of(LegacyHop.class).optional(0.4));
+    }
+
+    /** Returns chains whose first message has tracing fields that are cut short, oversized or plain noise. */
+    public static Arbitrary<Scenario> malformedChains() {
+        List<String> keys = new ArrayList<>(Arrays.asList(
+                Messages.TRACEPARENT, Messages.TRACESTATE, Messages.BAGGAGE, Messages.JAEGER, "uberctx-a"));
+        for (LegacyDialect dialect : LegacyDialect.values()) {
+            keys.add(dialect.pathKey);
+            keys.add(dialect.traceIdKey);
+        }
+        Arbitrary<String> piece = oneOf(
+                Arbitraries.of(
+                        "1", ".1", "-", ":", "%", "%3A", "%FF", "=", ",", ";", "|", "&", "+", "\u4e2d", "hb=1", "spid=",
+                        "tcid%3D"),
+                strings().withCharRange('!', '~').ofMinLength(1).ofMaxLength(20));
+        Arbitrary<String> noise = combine(piece.list().ofMinSize(1).ofMaxSize(6), Arbitraries.of(1, 2, 30, 200))
+                .as((pieces, times) -> repeat(String.join("", pieces), times));
+        return scenarios(maps(Arbitraries.of(keys), noise).ofMinSize(1).ofMaxSize(3), just(Optional.empty()));
+    }
+
+    private static Arbitrary<Scenario> scenarios(
+            Arbitrary<Map<String, String>> malformed, Arbitrary<Optional<LegacyHop>> legacyHops) {
+        Arbitrary<Map<String, String>> applicationProperties = maps(
+                        Arbitraries.of("order", "client-app", "attempt"), Arbitraries.of("a", "1.1.1", "k=v", "100%25"))
+                .ofMaxSize(3);
+        Arbitrary<List<Scenario.Step>> steps = combine(legacyHops, Arbitraries.of(false, true))
+                .as((legacyHop, copy) -> new Scenario.Step(legacyHop.orElse(null), copy))
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(12)
+                .withSizeDistribution(RandomDistribution.uniform());
+        return combine(
+                        origins(),
+                        malformed,
+                        applicationProperties,
+                        Arbitraries.of(100, 1, 2, 5),
+                        Arbitraries.of(true, false),
+                        steps)
+                .as(Scenario::new);
+    }
+
+    private static Arbitrary<Origin> origins() {
+        Arbitrary<Optional<String>> traceId = Arbitraries.of(
+                        "0a0f61eb16700000000001001", "b81e44f0c7a2469d9a35d17e60f2c813")
+                .optional(0.7);
+        Arbitrary<Optional<Origin.Legacy>> legacy = combine(dialects(), paths(), traceId, Arbitraries.of(false, true))
+                .as((dialect, path, id, lowerCase) -> new Origin.Legacy(dialect, path, id.orElse(null), lowerCase))
+                .optional(0.8);
+        Arbitrary<Integer> earlierHops = Arbitraries.of(0, 8, 98, 9_998, 99_999_997);
+        return combine(
+                        Arbitraries.of(Origin.Headers.class),
+                        Arbitraries.of(true, false),
+                        legacy,
+                        baggage(),
+                        Arbitraries.of(false, true),
+                        earlierHops)
+                .as((headers, sampled, path, entries, otherVendor, hops) ->
+                        new Origin(headers, sampled, path.orElse(null), entries, otherVendor, hops));
+    }
+
+    private static String repeat(String text, int times) {
+        return String.join("", Collections.nCopies(times, text));
+    }
+}

@@ -1,0 +1,125 @@
+package dev.hopbound.conformance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The tracing fields that a chain's first message came with. */
+final class Origin {
+    enum Headers {
+        W3C,
+        JAEGER,
+        BOTH,
+        NONE
+    }
+
+    /** A path in one dialect. */
+    static final class Legacy {
+        final LegacyDialect dialect;
+        final String path;
+        final @Nullable String traceId;
+        final boolean lowerCaseKeys;
+
+        Legacy(LegacyDialect dialect, String path, @Nullable String traceId, boolean lowerCaseKeys) {
+            this.dialect = dialect;
+            this.path = path;
+            this.traceId = traceId;
+            this.lowerCaseKeys = lowerCaseKeys;
+        }
+    }
+
+    static final String OTHER_VENDOR = "other=t61rcWkgMzE";
+
+    private static final String TRACE_ID = "7c1d52e09ab34f6688d0c4a1f2e3b597";
+    private static final String SPAN_ID = "19f4c2aa07d3e6b1";
+
+    final Headers headers;
+    final boolean sampled;
+    final @Nullable Legacy legacy;
+    final Map<String, String> baggage;
+    final boolean otherVendor;
+
+    /** The count in an {@code hb} member, or 0 for none. */
+    private final int earlierHops;
+
+    Origin(
+            Headers headers,
+            boolean sampled,
+            @Nullable Legacy legacy,
+            Map<String, String> baggage,
+            boolean otherVendor,
+            int earlierHops) {
+        this.headers = headers == Headers.NONE && legacy == null ? Headers.W3C : headers;
+        this.sampled = sampled;
+        this.legacy = legacy;
+        this.baggage = baggage;
+        this.otherVendor = otherVendor && hasW3c();
+        this.earlierHops = hasW3c() ? earlierHops : 0;
+    }
+
+    int hops() {
+        return Math.max(Math.max(1, earlierHops), legacy == null ? 0 : Paths.levels(legacy.path));
+    }
+
+    /** Returns whether the chain id comes from a legacy trace id, and so outlives the W3C headers. */
+    boolean isDerived() {
+        return headers == Headers.NONE && legacy != null && legacy.traceId != null;
+    }
+
+    Map<String, String> fields() {
+        Map<String, String> fields = new LinkedHashMap<>();
+        if (hasW3c()) {
+            fields.put(Messages.TRACEPARENT, "00-" + TRACE_ID + "-" + SPAN_ID + (sampled ? "-01" : "-00"));
+            fields.put(Messages.TRACESTATE, traceState());
+        }
+        if (headers == Headers.JAEGER || headers == Headers.BOTH) {
+            String colon = headers == Headers.JAEGER ? "%3A" : ":";
+            fields.put(Messages.JAEGER, String.join(colon, TRACE_ID, SPAN_ID, "0", sampled ? "1" : "0"));
+        }
+        StringJoiner members = new StringJoiner(",");
+        baggage.forEach((key, value) -> {
+            if (headers == Headers.JAEGER && !value.isEmpty()) {
+                fields.put("uberctx-" + key, percentEncode(value));
+            } else {
+                members.add(key + "=" + percentEncode(value));
+            }
+        });
+        fields.put(Messages.BAGGAGE, members.toString());
+        fields.values().removeIf(String::isEmpty);
+        if (legacy != null) {
+            boolean lowerCase = legacy.lowerCaseKeys;
+            legacy.dialect
+                    .write(legacy.path, legacy.traceId)
+                    .forEach((key, value) -> fields.put(lowerCase ? key.toLowerCase(Locale.ROOT) : key, value));
+        }
+        return fields;
+    }
+
+    private boolean hasW3c() {
+        return headers == Headers.W3C || headers == Headers.BOTH;
+    }
+
+    private String traceState() {
+        StringJoiner members = new StringJoiner(",");
+        if (otherVendor) {
+            members.add(OTHER_VENDOR);
+        }
+        if (earlierHops > 0) {
+            members.add(
+                    String.format(Locale.ROOT, "hb=10-%08d-00001-%s-%s", earlierHops, TRACE_ID, SPAN_ID.substring(8)));
+        }
+        return members.toString();
+    }
+
+    private static String percentEncode(String value) {
+        StringBuilder out = new StringBuilder();
+        for (byte b : value.getBytes(UTF_8)) {
+            out.append(b > 0 && Character.isLetterOrDigit(b) ? String.valueOf((char) b) : String.format("%%%02X", b));
+        }
+        return out.toString();
+    }
+}

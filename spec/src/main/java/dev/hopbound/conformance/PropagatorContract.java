@@ -1,0 +1,41 @@
+package dev.hopbound.conformance;
+
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import io.opentelemetry.context.propagation.TextMapPropagator;
+import io.opentelemetry.context.propagation.TextMapSetter;
+
+/**
+ * Checks that Hopbound's promises hold on a carrier of yours, and through a propagator of yours if you wrap Hopbound's.
+ * The contract starts the consumer and producer spans itself.
+ *
+ * @param <C> the carrier
+ */
+public abstract class PropagatorContract<C> extends ServiceContract {
+    /** For subclasses. */
+    protected PropagatorContract() {}
+
+    /** Returns an empty carrier. */
+    protected abstract C newCarrier();
+
+    /** Returns the getter under test. It must list the carrier's keys. */
+    protected abstract TextMapGetter<C> getter();
+
+    /** Returns the setter under test. It must replace a value that the carrier already has. */
+    protected abstract TextMapSetter<C> setter();
+
+    /** Returns the propagator under test, given Hopbound's as it is set up for one chain. By default, that one. */
+    protected TextMapPropagator propagator(TextMapPropagator hopbound) {
+        return hopbound;
+    }
+
+    @Override
+    protected final Service newService(OpenTelemetry openTelemetry) {
+        return new CarrierService<>(
+                openTelemetry.getTracer("dev.hopbound.conformance"),
+                propagator(openTelemetry.getPropagators().getTextMapPropagator()),
+                this::newCarrier,
+                getter(),
+                setter());
+    }
+}

@@ -1,0 +1,97 @@
+package dev.hopbound.conformance;
+
+import dev.hopbound.HopboundPropagator;
+import dev.hopbound.sdk.HopboundSdk;
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.baggage.Baggage;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.context.propagation.ContextPropagators;
+import io.opentelemetry.sdk.OpenTelemetrySdk;
+import io.opentelemetry.sdk.trace.ReadWriteSpan;
+import io.opentelemetry.sdk.trace.ReadableSpan;
+import io.opentelemetry.sdk.trace.SdkTracerProvider;
+import io.opentelemetry.sdk.trace.SpanProcessor;
+import io.opentelemetry.sdk.trace.samplers.Sampler;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+
+/** Plays a scenario through a service, and notes what each hop did. */
+final class Recording implements SpanProcessor {
+    private final List<Hop> hops = new ArrayList<>();
+    private final List<ReadableSpan> started = new CopyOnWriteArrayList<>();
+
+    private Recording() {}
+
+    static List<Hop> of(Scenario scenario, Function<OpenTelemetry, Service> services) throws Exception {
+        Recording recording = new Recording();
+        HopboundPropagator propagator =
+                HopboundPropagator.builder().setDepthCap(scenario.depthCap).build();
+        if (!scenario.withSdk) {
+            return recording.play(
+                    scenario, services.apply(OpenTelemetry.propagating(ContextPropagators.create(propagator))));
+        }
+        // Where the chain brings a decision, a new root gets the opposite one, so that losing it shows.
+        boolean rootsSampled = scenario.origin.sampled == (scenario.origin.headers == Origin.Headers.NONE);
+        Sampler sampler = Sampler.parentBased(rootsSampled ? Sampler.alwaysOn() : Sampler.alwaysOff());
+        try (OpenTelemetrySdk sdk = HopboundSdk.builder(
+                        SdkTracerProvider.builder().addSpanProcessor(recording), sampler, propagator)
+                .build()) {
+            return recording.play(scenario, services.apply(sdk));
+        }
+    }
+
+    @Override
+    public void onStart(Context parent, ReadWriteSpan span) {
+        started.add(span);
+    }
+
+    @Override
+    public boolean isStartRequired() {
+        return true;
+    }
+
+    @Override
+    public void onEnd(ReadableSpan span) {}
+
+    @Override
+    public boolean isEndRequired() {
+        return false;
+    }
+
+    private List<Hop> play(Scenario scenario, Service service) throws Exception {
+        scenario.playSteps((received, step) -> {
+            Hop hop = new Hop(hops.isEmpty() ? null : hops.get(hops.size() - 1), step, received);
+            Context before = Context.current();
+            try {
+                hop.sent = new LinkedHashMap<>(service.consumeAndResend(
+                        received, step.copyEverything, () -> hop.listenerCalls.add(currentBaggage())));
+            } finally {
+                hop.contextRestored = Context.current() == before;
+                restore(before);
+            }
+            hop.spans.addAll(started);
+            started.clear();
+            hops.add(hop);
+            return hop.sent;
+        });
+        return hops;
+    }
+
+    /** A scope that the service leaked must not reach the next try, or shrinking would chase the wrong fault. */
+    @SuppressWarnings("MustBeClosedChecker") // Closing would bring the leaked context back.
+    private static void restore(Context context) {
+        Scope unused = context.makeCurrent();
+    }
+
+    private static Map<String, String> currentBaggage() {
+        Map<String, String> entries = new HashMap<>();
+        Baggage.current().forEach((key, entry) -> entries.put(key, entry.getValue()));
+        return entries;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.hopbound.conformance;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A whole chain: a first message, and the resends and legacy services that it goes through. Immutable. */
+public final class Scenario {
+    /** One resend by the service under test, perhaps after a legacy service's. */
+    static final class Step {
+        final @Nullable LegacyHop legacyHop;
+        final boolean copyEverything;
+
+        Step(@Nullable LegacyHop legacyHop, boolean copyEverything) {
+            this.legacyHop = legacyHop;
+            this.copyEverything = copyEverything;
+        }
+
+        @Override
+        public String toString() {
+            return (legacyHop == null ? "" : legacyHop + " then ") + (copyEverything ? "copy" : "new");
+        }
+    }
+
+    /** Takes a step's message through the service under test. */
+    interface Player {
+        /** The step names a legacy hop only if that took place. */
+        Map<String, String> play(Map<String, String> received, Step step) throws Exception;
+    }
+
+    final Origin origin;
+
+    /** Fields that overwrite the origin's. With any, only the promises that hold for every input are checked. */
+    final Map<String, String> malformed;
+
+    final Map<String, String> applicationProperties;
+    final int depthCap;
+    final boolean withSdk;
+    private final List<Step> steps;
+
+    Scenario(
+            Origin origin,
+            Map<String, String> malformed,
+            Map<String, String> applicationProperties,
+            int depthCap,
+            boolean withSdk,
+            List<Step> steps) {
+        this.origin = origin;
+        this.malformed = malformed;
+        this.applicationProperties = applicationProperties;
+        this.depthCap = depthCap;
+        this.withSdk = withSdk;
+        this.steps = steps;
+    }
+
+    /** Returns a new map with the properties of the first message. */
+    public Map<String, String> firstMessage() {
+        Map<String, String> message = origin.fields();
+        malformed.forEach((key, value) -> Messages.put(message, key, value));
+        message.putAll(applicationProperties);
+        return message;
+    }
+
+    /** Takes the chain through a service that you have set up, and returns each message that it sent. */
+    public List<Map<String, String>> play(Service service) throws Exception {
+        return playSteps((received, step) -> service.consumeAndResend(received, step.copyEverything, () -> {}));
+    }
+
+    List<Map<String, String>> playSteps(Player player) throws Exception {
+        List<Map<String, String>> sent = new ArrayList<>();
+        Map<String, String> message = firstMessage();
+        for (Step step : steps) {
+            LegacyHop legacyHop = step.legacyHop;
+            if (legacyHop != null && !sent.isEmpty() && legacyHop.understands(message)) {
+                message = player.play(legacyHop.apply(message), step);
+            } else {
+                message = player.play(new LinkedHashMap<>(message), new Step(null, step.copyEverything));
+            }
+            sent.add(new LinkedHashMap<>(message));
+        }
+        return sent;
+    }
+
+    @Override
+    public String toString() {
+        return "Scenario{first=" + Messages.print(firstMessage()) + ", resends=" + steps + ", depthCap=" + depthCap
+                + (withSdk ? ", SDK" : ", no SDK") + (origin.sampled ? ", sampled}" : ", unsampled}");
+    }
+}

@@ -1,0 +1,124 @@
+package dev.hopbound.conformance;
+
+import static java.util.stream.Collectors.toList;
+
+import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.sdk.trace.ReadableSpan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.AfterFailureMode;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
+import net.jqwik.api.Provide;
+
+/**
+ * Checks that a framework whose own hooks trace sending and consuming keeps Hopbound's promises. Extend it in a test
+ * class; jqwik runs the inherited properties with a fixed seed, and reports the smallest chain that fails.
+ *
+ * <p>For a bare propagator on a carrier, extend {@link PropagatorContract}.
+ */
+@PropertyDefaults(tries = 100, afterFailure = AfterFailureMode.PREVIOUS_SEED, edgeCases = EdgeCasesMode.NONE)
+public abstract class ServiceContract {
+    private static final String SEED = "320";
+
+    /** For subclasses. */
+    protected ServiceContract() {}
+
+    /**
+     * Returns the service under test, traced with this instance. It is called once for each chain.
+     *
+     * @param openTelemetry has Hopbound's propagator, and for some chains an SDK
+     */
+    protected abstract Service newService(OpenTelemetry openTelemetry);
+
+    /** Promise 1: no send is larger than the one before, whatever the first message held. */
+    @Property(seed = SEED)
+    public void neverLarger(@ForAll("anyChains") Scenario scenario) throws Exception {
+        SizeAssertions.assertNeverLarger(
+                play(scenario).stream().map(hop -> hop.sent).collect(toList()));
+    }
+
+    /** Promise 2: every send is within the ceiling, whatever the first message held. */
+    @Property(seed = SEED)
+    public void withinTheCeiling(@ForAll("anyChains") Scenario scenario) throws Exception {
+        for (Hop hop : play(scenario)) {
+            Map<String, String> written = new HashMap<>(hop.sent);
+            if (hop.step.copyEverything) {
+                // Noise that the application copied is its own.
+                written.values().removeAll(scenario.malformed.values());
+            }
+            SizeAssertions.assertWithinCeiling(written);
+        }
+    }
+
+    /** Promise 3: the hop count is exact, across compaction, the depth cap and legacy services. */
+    @Property(seed = SEED)
+    public void keepsTheHopCount(@ForAll("chains") Scenario scenario) throws Exception {
+        NothingLost.hopCount(scenario, play(scenario));
+    }
+
+    /** Promise 3: every message and span of a chain has the same chain id. */
+    @Property(seed = SEED)
+    public void keepsTheChainId(@ForAll("chains") Scenario scenario) throws Exception {
+        NothingLost.chainId(scenario, play(scenario));
+    }
+
+    /** Promise 3: each hop follows its sender, by a link at the depth cap, and keeps the sampling decision. */
+    @Property(seed = SEED)
+    public void linksBoundedTraces(@ForAll("chains") Scenario scenario) throws Exception {
+        NothingLost.linkedTraces(scenario, play(scenario));
+    }
+
+    /** Promise 3: a path becomes the sending span's anchor, its digest goes on a span, and its trace id travels on. */
+    @Property(seed = SEED)
+    public void tiesPathsToSpans(@ForAll("chains") Scenario scenario) throws Exception {
+        NothingLost.paths(scenario, play(scenario));
+    }
+
+    /** Promise 3: baggage reaches the listener, and other vendors' trace state travels on. */
+    @Property(seed = SEED)
+    public void keepsBaggageAndOtherVendors(@ForAll("chains") Scenario scenario) throws Exception {
+        NothingLost.baggageAndOtherVendors(scenario, play(scenario));
+    }
+
+    /**
+     * Promise 4: nothing is thrown or left open, the application's properties stay as they are, and no value is written
+     * that a broker would refuse.
+     */
+    @Property(seed = SEED)
+    public void doesNoHarm(@ForAll("anyChains") Scenario scenario) throws Exception {
+        for (Hop hop : play(scenario)) {
+            hop.expect("the number of listener calls", hop.listenerCalls.size(), 1);
+            hop.check(hop.contextRestored, "the thread's context was not restored");
+            hop.check(hop.spans.stream().allMatch(ReadableSpan::hasEnded), "a span was left open");
+            for (String key : scenario.applicationProperties.keySet()) {
+                hop.expect(
+                        "the application's property " + key,
+                        Messages.get(hop.sent, key),
+                        hop.step.copyEverything ? Messages.get(hop.received, key) : null);
+            }
+            hop.sent.forEach((key, value) -> hop.check(
+                    !value.trim().isEmpty() && value.chars().noneMatch(Character::isISOControl),
+                    key + " is blank or holds a control character"));
+        }
+    }
+
+    @Provide
+    final Arbitrary<Scenario> chains() {
+        return Generators.chains();
+    }
+
+    @Provide
+    final Arbitrary<Scenario> anyChains() {
+        return Arbitraries.oneOf(Generators.chains(), Generators.malformedChains());
+    }
+
+    private List<Hop> play(Scenario scenario) throws Exception {
+        return Recording.of(scenario, this::newService);
+    }
+}
