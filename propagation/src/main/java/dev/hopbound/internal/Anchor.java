@@ -70,20 +70,10 @@ public final class Anchor {
 
     @SuppressWarnings("EnumOrdinal") // The order of Sampling is the wire's.
     String format(String root) {
-        int start = root.length();
-        byte[] out = new byte[start + LENGTH];
-        Ascii.write(root, out, 0);
-        Ascii.write(MARKER, out, start);
-        writePart(spanId >>> (2 * PART_BITS), out, start + HIGH);
-        writePart(spanId >>> PART_BITS, out, start + MIDDLE);
-        writePart(spanId, out, start + LOW);
-        out[start + COUNT] = (byte) ('1' + sampling.ordinal());
-        Ascii.writeDecimal(hops, out, start + COUNT + 1, out.length);
-        return Ascii.toString(out);
-    }
-
-    private static void writePart(long bits, byte[] out, int start) {
-        Ascii.writeDecimal(PART_OFFSET + ((int) bits & PART_MASK), out, start, start + 7);
-        out[start + 7] = '.';
+        int high = PART_OFFSET + (int) (spanId >>> (2 * PART_BITS));
+        int middle = PART_OFFSET + ((int) (spanId >>> PART_BITS) & PART_MASK);
+        int low = PART_OFFSET + ((int) spanId & PART_MASK);
+        int count = (1 + sampling.ordinal()) * (Lineage.MAX_HOPS + 1) + hops;
+        return root + MARKER + high + '.' + middle + '.' + low + '.' + count;
     }
 }

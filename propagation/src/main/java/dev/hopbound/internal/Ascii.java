@@ -4,16 +4,27 @@ package dev.hopbound.internal;
 final class Ascii {
     private Ascii() {}
 
-    @SuppressWarnings("deprecation") // Taking the low byte of each character is what is wanted, and is one copy.
     static void write(String ascii, byte[] out, int start) {
-        ascii.getBytes(0, ascii.length(), out, start);
+        copyLowBytes(ascii, 0, ascii.length(), out, start);
+    }
+
+    @SuppressWarnings("deprecation") // Taking the low byte of each character is what is wanted, and is one copy.
+    static void copyLowBytes(String text, int from, int to, byte[] out, int start) {
+        text.getBytes(from, to, out, start);
     }
 
     static void writeDecimal(int value, byte[] out, int start, int end) {
         int rest = value;
-        for (int i = end - 1; i >= start; i--) {
-            out[i] = (byte) ('0' + rest % 10);
-            rest /= 10;
+        int i = end;
+        // Two digits a step halves the chain of divisions.
+        for (; i - start >= 2; i -= 2) {
+            int pair = rest % 100;
+            out[i - 1] = (byte) ('0' + pair % 10);
+            out[i - 2] = (byte) ('0' + pair / 10);
+            rest /= 100;
+        }
+        if (i > start) {
+            out[start] = (byte) ('0' + rest);
         }
     }
 

@@ -1,36 +1,22 @@
 package dev.hopbound.internal;
 
-import java.util.Set;
+import io.opentelemetry.api.baggage.BaggageEntryMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The grammar of the W3C {@code baggage} header. */
 final class BaggageHeader {
     static final String KEY = "baggage";
     static final int MAX_READ_LENGTH = 32_768;
+    /** The most members that the W3C grammar allows. */
+    static final int MAX_READ_MEMBERS = 180;
+
     static final int MAX_WRITTEN_MEMBERS = 64;
 
     private static final String RESERVED = " \",;\\";
 
-    private BaggageHeader() {}
+    private static final AsciiSet OCTETS = AsciiSet.printableExcept(RESERVED);
 
-    /**
-     * Adds the valid members to {@code items}; of two with one key, the later counts.
-     *
-     * @return whether the header can be passed on as it is
-     */
-    static boolean parse(String header, Set<String> protectedKeys, BaggageItems items) {
-        boolean clean = !header.endsWith(",");
-        for (int start = 0, end; start < header.length(); start = end + 1) {
-            end = Text.nextOrEnd(header, ',', start);
-            BaggageItem item = parseMember(header, start, end);
-            // A stray % or a byte that is not UTF-8 gets longer when it is encoded again, so that must happen now.
-            clean &= item != null
-                    && items.put(item, protectedKeys)
-                    && item.value.indexOf('%') < 0
-                    && item.value.indexOf(Percent.REPLACEMENT) < 0;
-        }
-        return clean;
-    }
+    private BaggageHeader() {}
 
     /** Returns the shortest text for this entry, or null if its key cannot be written. */
     static @Nullable String formatMember(String key, String value, String metadata) {
@@ -46,29 +32,30 @@ final class BaggageHeader {
         return Text.isToken(key, 0, key.length());
     }
 
-    private static @Nullable BaggageItem parseMember(String header, int start, int end) {
+    /** Returns null if the range is not a valid member. */
+    static @Nullable Member parseMember(String header, int start, int end) {
         int equals = Text.indexOf(header, '=', start, end);
         int keyStart = Text.trimStart(header, start, equals);
         int keyEnd = Text.trimEnd(header, keyStart, equals);
         if (equals == end || !Text.isToken(header, keyStart, keyEnd)) {
             return null;
         }
-        int semicolon = Text.indexOf(header, ';', equals, end);
-        int valueStart = Text.trimStart(header, equals + 1, semicolon);
-        int valueEnd = Text.trimEnd(header, valueStart, semicolon);
-        for (int i = valueStart; i < valueEnd; i++) {
-            char c = header.charAt(i);
-            if (c <= ' ' || c > '~' || c == '"' || c == '\\') {
+        int valueStart = Text.trimStart(header, equals + 1, end);
+        int valueEnd = valueStart;
+        while (valueEnd < end && OCTETS.contains(header.charAt(valueEnd))) {
+            valueEnd++;
+        }
+        int rest = Text.trimStart(header, valueEnd, end);
+        BaggageEntryMetadata metadata = BaggageEntryMetadata.empty();
+        if (rest < end) {
+            int metadataStart = Text.trimStart(header, rest + 1, end);
+            String properties = header.substring(metadataStart, Text.trimEnd(header, metadataStart, end));
+            if (header.charAt(rest) != ';' || !isMetadata(properties)) {
                 return null;
             }
+            metadata = BaggageEntryMetadata.create(properties);
         }
-        int metadataStart = Text.trimStart(header, Math.min(semicolon + 1, end), end);
-        String metadata = header.substring(metadataStart, Text.trimEnd(header, metadataStart, end));
-        if (!isMetadata(metadata)) {
-            return null;
-        }
-        String encoded = header.substring(valueStart, valueEnd);
-        return new BaggageItem(header.substring(keyStart, keyEnd), Percent.decode(encoded), metadata);
+        return new Member(header.substring(keyStart, keyEnd), header.substring(valueStart, valueEnd), metadata);
     }
 
     private static boolean isMetadata(String metadata) {
@@ -79,5 +66,20 @@ final class BaggageHeader {
             }
         }
         return true;
+    }
+
+    static final class Member {
+        final String key;
+        final String value;
+        final BaggageEntryMetadata metadata;
+        /** False for a stray % or a byte that is not UTF-8, which would get longer when it is encoded again. */
+        final boolean stable;
+
+        private Member(String key, String encoded, BaggageEntryMetadata metadata) {
+            this.key = key;
+            this.value = Percent.decode(encoded);
+            this.metadata = metadata;
+            this.stable = value.indexOf('%') < 0 && value.indexOf(Percent.REPLACEMENT) < 0;
+        }
     }
 }

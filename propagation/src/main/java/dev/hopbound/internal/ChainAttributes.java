@@ -47,12 +47,19 @@ public final class ChainAttributes {
     }
 
     /** Describes a span that sends a message under another parent than the context that the message held. */
-    public static void describeAdopted(Span span, Context message) {
+    public static void describeAdopted(Span span, Context caller, Context message) {
+        SpanContext sender = Contexts.senderOf(message);
+        Incoming consumed = Incoming.from(caller);
+        if (consumed != null
+                && consumed.sender != null
+                && consumed.sender.getSpanId().equals(sender.getSpanId())) {
+            // It is a copy of the consumed message, and the consumer span has said it all.
+            return;
+        }
         Incoming incoming = Incoming.from(message);
         if (incoming != null) {
             describePath(span, incoming);
         }
-        SpanContext sender = Contexts.senderOf(message);
         if (sender.isValid()
                 && !sender.getTraceId().equals(span.getSpanContext().getTraceId())) {
             span.addLink(sender);

@@ -1,5 +1,6 @@
 package dev.hopbound.internal;
 
+import dev.hopbound.PathPolicy;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.api.trace.SpanId;
@@ -18,28 +19,32 @@ final class Extractor {
     }
 
     <C> Context extract(Context context, @Nullable C carrier, TextMapGetter<C> getter) {
-        Fields<C> fields = new Fields<>(carrier, getter, config.fields);
+        Fields<C> fields = new Fields<>(carrier, getter, config);
         if (fields.isEmpty()) {
             return context;
         }
-        Legacy legacy = Legacy.read(fields, config);
-        Upstream upstream = Upstream.read(fields, legacy, config.depthCap);
-        ReceivedBaggage baggage = ReceivedBaggage.read(fields, upstream != null && upstream.jaegerWins, config);
-        boolean hasBaggage = !baggage.items.list.isEmpty();
+        Legacy legacy = fields.legacy;
+        // Under the drop policy the path that gave those keys their meaning is gone after one hop.
+        if (config.policy != PathPolicy.DROP) {
+            legacy.forgetOrphans();
+        }
+        Upstream upstream = Upstream.read(fields, config.depthCap);
+        ReceivedBaggage baggage = ReceivedBaggage.read(
+                fields.baggage(), fields.jaegerBaggage, upstream != null && upstream.jaegerWins, config);
+        boolean hasBaggage = !baggage.baggage.isEmpty();
         if (upstream == null && !hasBaggage && legacy.isEmpty()) {
             return context;
         }
-        boolean jaeger =
-                (upstream != null && upstream.cameWithJaeger) || (hasBaggage && !fields.jaegerBaggageKeys.isEmpty());
+        boolean jaeger = (upstream != null && upstream.cameWithJaeger) || fields.jaegerBaggage.size() > 0;
         Context result = hasBaggage ? context.with(baggage.baggage) : context;
-        if (upstream == null || upstream.parent == null) {
+        if (upstream == null || upstream.sender == null) {
             Lineage lineage = upstream == null ? null : upstream.lineage;
             return result.with(new Incoming(null, lineage, null, false, jaeger, legacy, baggage, replaced(legacy)));
         }
 
-        SpanContext sender = upstream.parent.toSpanContext(new LineageState(upstream.lineage, upstream.foreignState));
+        SpanContext sender = upstream.sender;
         boolean capped = upstream.lineage.depth >= config.depthCap;
-        SpanContext parent = capped ? rollOver(upstream, upstream.parent, legacy) : sender;
+        SpanContext parent = capped ? rollOver(sender, upstream.lineage, legacy) : sender;
         result = result.with(Span.wrap(parent));
         if (!capped && !jaeger && !hasBaggage && legacy.isEmpty() && Incoming.from(context) == null) {
             return result;
@@ -56,8 +61,8 @@ final class Extractor {
     }
 
     /** Returns the parent of the next trace's first span. */
-    private SpanContext rollOver(Upstream upstream, Parent sender, Legacy legacy) {
-        Lineage lineage = upstream.lineage;
+    private SpanContext rollOver(SpanContext sender, Lineage lineage, Legacy legacy) {
+        String foreignState = TraceStateHeader.foreignOf(sender.getTraceState());
         String legacyTraceId = legacy.traceId();
         boolean derived = legacyTraceId != null && lineage.chainId.equals(TraceIds.fromLegacy(legacyTraceId));
         if (sender.isSampled() && !derived) {
@@ -66,13 +71,16 @@ final class Extractor {
                     TraceId.getInvalid(),
                     SpanId.getInvalid(),
                     TraceFlags.getSampled(),
-                    new LineageState(lineage.withDepth(0), upstream.foreignState));
+                    new LineageState(lineage.withDepth(0), foreignState));
         }
         // A stand-in parent keeps an unsampled chain unsampled under any SDK set-up, and gives a chain that legacy
         // services carry a trace id that the next upgraded service can work out again.
         int start = derived ? lineage.hops / config.depthCap * config.depthCap : lineage.hops;
-        return new Parent(TraceIds.successor(lineage.chainId, start), sender.spanId, sender.flags & Parent.SAMPLED)
-                .toSpanContext(new LineageState(lineage.withDepth(lineage.hops - start), upstream.foreignState));
+        return new Parent(
+                        TraceIds.successor(lineage.chainId, start),
+                        sender.getSpanId(),
+                        sender.isSampled() ? Parent.SAMPLED : 0)
+                .toSpanContext(new LineageState(lineage.withDepth(lineage.hops - start), foreignState));
     }
 
     private @Nullable LegacyId replaced(Legacy legacy) {

@@ -1,51 +1,45 @@
 package dev.hopbound.internal;
 
-import io.opentelemetry.context.propagation.TextMapSetter;
-import java.util.ArrayList;
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
 import java.util.Map;
 
 /** The fields to put on a message, after whatever did not fit has been shed. */
 public final class FieldPlan {
-    private final List<String> keysAndValues = new ArrayList<>(8);
+    private String[] keysAndValues = new String[4];
+    private int length;
     private int shedBaggage;
     private boolean squeezed;
 
     FieldPlan() {}
 
     /**
-     * @param kept the message's other properties, which are never overwritten
+     * @param kept the message's other properties, which stay as they are
      * @param room the bytes that the fields may take, at key + value + 2 each
      */
-    static FieldPlan of(Injection injection, Map<String, String> kept, int room, int maxFields, FieldTable table) {
+    static FieldPlan of(Injection injection, Map<String, String> kept, int room, int maxFields) {
         FieldPlan plan = new FieldPlan();
-        TextMapSetter<FieldPlan> setter = (unused, key, value) -> {
-            Field field = kept.containsKey(key) ? table.find(key) : null;
-            if (field == null || !(field.kind.isCarried() || field.kind == FieldKind.PATH)) {
-                plan.add(key, value);
-            }
-        };
-        injection.write(plan, setter);
+        plan.fill(injection, kept);
         while (!plan.fits(room, maxFields) && injection.shedNext()) {
             plan.squeezed = true;
-            plan.keysAndValues.clear();
-            injection.write(plan, setter);
+            plan.fill(injection, kept);
         }
         plan.shedBaggage = injection.shedBaggage();
         return plan;
     }
 
     public int count() {
-        return keysAndValues.size() / 2;
+        return length / 2;
     }
 
     public String key(int index) {
-        return keysAndValues.get(2 * index);
+        return keysAndValues[2 * index];
     }
 
     /** Returns the value, or nothing if the field is to be removed. */
     public String value(int index) {
-        return keysAndValues.get(2 * index + 1);
+        return keysAndValues[2 * index + 1];
     }
 
     public int shedBaggage() {
@@ -58,14 +52,30 @@ public final class FieldPlan {
     }
 
     void add(String key, String value) {
-        keysAndValues.add(key);
-        keysAndValues.add(value);
+        if (length == keysAndValues.length) {
+            keysAndValues = Arrays.copyOf(keysAndValues, 4 * length);
+        }
+        keysAndValues[length++] = key;
+        keysAndValues[length++] = value;
+    }
+
+    private void fill(Injection injection, Map<String, String> kept) {
+        length = 0;
+        injection.write(this, (plan, key, value) -> requireNonNull(plan).add(key, value));
+        int written = length;
+        length = 0;
+        for (int i = 0; i < written; i += 2) {
+            // Were junk under the W3C name to keep the baggage out, the next new message would be the larger for it.
+            if (kept.get(keysAndValues[i]) == null || keysAndValues[i].equals(BaggageHeader.KEY)) {
+                add(keysAndValues[i], keysAndValues[i + 1]);
+            }
+        }
     }
 
     private boolean fits(int room, int maxFields) {
         int chars = 0;
-        for (int i = 0; i < keysAndValues.size(); i++) {
-            chars += keysAndValues.get(i).length() + 1;
+        for (int i = 0; i < length; i++) {
+            chars += keysAndValues[i].length() + 1;
         }
         if (count() > maxFields) {
             return false;

@@ -1,11 +1,8 @@
 package dev.hopbound.internal;
 
 import io.opentelemetry.context.propagation.TextMapGetter;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The known keys of one carrier, found in one pass. */
@@ -16,16 +13,18 @@ final class Fields<C> {
 
     private final @Nullable C carrier;
     private final TextMapGetter<C> getter;
+    private final Config config;
 
     private @Nullable String traceParentKey;
     private @Nullable String traceStateKey;
     private @Nullable String baggageKey;
     private @Nullable String jaegerKey;
-    List<String> jaegerBaggageKeys = Collections.emptyList();
-    List<String> legacyKeys = Collections.emptyList();
+    JaegerBaggage jaegerBaggage = JaegerBaggage.NONE;
+    Legacy legacy = Legacy.NONE;
 
     @SuppressWarnings("deprecation") // Any letter case and uberctx-* can be found only by listing the keys.
-    Fields(@Nullable C carrier, TextMapGetter<C> getter, FieldTable table) {
+    Fields(@Nullable C carrier, TextMapGetter<C> getter, Config config) {
+        this.config = config;
         this.carrier = carrier;
         this.getter = getter;
         boolean listed = false;
@@ -33,14 +32,14 @@ final class Fields<C> {
         if (keys != null) {
             for (String key : keys) {
                 listed = true;
-                Field field = table.find(key);
+                Field field = config.fields.find(key);
                 if (field != null) {
                     note(field, key);
                 }
             }
         }
         if (!listed) {
-            probe(table);
+            probe();
         }
     }
 
@@ -48,8 +47,8 @@ final class Fields<C> {
         return traceParentKey == null
                 && baggageKey == null
                 && jaegerKey == null
-                && jaegerBaggageKeys.isEmpty()
-                && legacyKeys.isEmpty();
+                && jaegerBaggage.size() == 0
+                && legacy.isEmpty();
     }
 
     /** Returns null if there are several, since none of them can be trusted. */
@@ -73,14 +72,13 @@ final class Fields<C> {
         return jaegerKey == null ? null : get(jaegerKey);
     }
 
-    @Nullable
-    String get(String key) {
+    private @Nullable String get(String key) {
         return getter.get(carrier, key);
     }
 
     /** A getter need not list its keys; then the usual spellings are asked for by name. */
-    private void probe(FieldTable table) {
-        for (Field field : table.all()) {
+    private void probe() {
+        for (Field field : config.fields.all()) {
             if (get(field.name) != null) {
                 note(field, field.name);
             }
@@ -102,21 +100,15 @@ final class Fields<C> {
                 jaegerKey = preferred(field, key, jaegerKey);
                 break;
             case JAEGER_BAGGAGE:
-                jaegerBaggageKeys = append(jaegerBaggageKeys, key);
+                jaegerBaggage = jaegerBaggage.read(key, get(key), config.protectedKeys);
                 break;
             default:
-                legacyKeys = append(legacyKeys, key);
+                legacy = legacy.read(field, key, get(key));
         }
     }
 
     private static @Nullable String preferred(Field field, String key, @Nullable String other) {
         return field.prefers(key, other) ? key : other;
-    }
-
-    private static List<String> append(List<String> keys, String key) {
-        List<String> grown = keys.isEmpty() ? new ArrayList<>(2) : keys;
-        grown.add(key);
-        return grown;
     }
 
     /** Joins a repeated header with commas, or returns null once that passes the limit. */

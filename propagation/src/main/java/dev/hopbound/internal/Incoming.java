@@ -88,7 +88,7 @@ public final class Incoming implements ImplicitContextKeyed {
                 !span.isValid() && linked,
                 jaeger || (message != null && message.jaeger),
                 message == null ? legacy : legacy.with(message.legacy),
-                baggage.items.list.isEmpty() && message != null ? message.baggage : baggage,
+                baggage.baggage.isEmpty() && message != null ? message.baggage : baggage,
                 message == null ? null : message.replaced);
     }
 }

@@ -1,8 +1,6 @@
 package dev.hopbound.internal;
 
 import io.opentelemetry.api.trace.SpanContext;
-import io.opentelemetry.api.trace.SpanId;
-import io.opentelemetry.api.trace.TraceId;
 import org.jspecify.annotations.Nullable;
 
 /** Jaeger's {@code uber-trace-id}: {@code trace:span:parent:flags}, with plain or percent-encoded colons. */
@@ -36,9 +34,8 @@ final class JaegerHeader {
             } else if (part == 1) {
                 spanId = pad(header, start, end, MAX_DIGITS[part]);
             } else if (part == 3) {
-                return end == header.length() && TraceId.isValid(traceId) && SpanId.isValid(spanId)
-                        ? new Parent(traceId, spanId, Hex.anyCaseDigit(header.charAt(end - 1)) & Parent.SAMPLED)
-                        : null;
+                Parent span = new Parent(traceId, spanId, Hex.anyCaseDigit(header.charAt(end - 1)) & Parent.SAMPLED);
+                return end == header.length() && span.isValid() ? span : null;
             }
             if (header.startsWith(":", end)) {
                 start = end + 1;
@@ -61,12 +58,10 @@ final class JaegerHeader {
     }
 
     static String format(SpanContext span) {
-        byte[] out = new byte[LENGTH];
-        Ascii.write(span.getTraceId(), out, 0);
-        out[32] = ':';
-        Ascii.write(span.getSpanId(), out, 33);
-        Ascii.write(span.isSampled() ? ":0:1" : ":0:0", out, 49);
-        return Ascii.toString(out);
+        String traceId = span.getTraceId();
+        String spanId = span.getSpanId();
+        String rest = span.isSampled() ? ":0:1" : ":0:0";
+        return traceId + ':' + spanId + rest;
     }
 
     private static String pad(String header, int start, int end, int width) {

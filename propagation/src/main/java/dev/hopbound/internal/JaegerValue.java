@@ -16,7 +16,7 @@ final class JaegerValue {
 
     static boolean canMean(String text, String value) {
         return text.equals(value)
-                || Percent.decode(text).equals(value)
+                || Percent.decodesTo(text, value)
                 || decode(text).equals(value);
     }
 

@@ -1,6 +1,5 @@
 package dev.hopbound.internal;
 
-import dev.hopbound.PathPolicy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,28 +17,24 @@ final class Legacy {
         this.carried = carried;
     }
 
-    static <C> Legacy read(Fields<C> fields, Config config) {
-        if (fields.legacyKeys.isEmpty()) {
-            return NONE;
+    /** Takes in one field while a carrier is read, and returns the set that holds it. */
+    Legacy read(Field field, String key, @Nullable String value) {
+        Legacy legacy = this == NONE ? new Legacy(new ArrayList<>(1), new ArrayList<>(1)) : this;
+        if (value != null && field.dialect != null && field.kind == FieldKind.PATH) {
+            legacy.add(field.dialect.read(field, key, value));
+        } else if (value != null && Text.isSafe(value, field.kind.maxBytes)) {
+            legacy.add(new Carried(field, key, value));
         }
-        Legacy legacy = new Legacy(new ArrayList<>(1), new ArrayList<>(1));
-        for (String key : fields.legacyKeys) {
-            Field field = config.fields.find(key);
-            String value = fields.get(key);
-            if (field == null || field.dialect == null || value == null) {
-                continue;
+        return legacy;
+    }
+
+    /** Once a carrier is read, forgets the keys that mean nothing without their path. */
+    void forgetOrphans() {
+        for (int i = carried.size() - 1; i >= 0; i--) {
+            if (lacksPath(carried.get(i))) {
+                carried.remove(i);
             }
-            if (field.kind == FieldKind.PATH) {
-                legacy.add(field.dialect.read(field, key, value));
-            } else if (Text.isSafe(value, field.kind.maxBytes)) {
-                legacy.add(new Carried(field, key, value));
-            }
         }
-        // Under the drop policy the path that gave these keys their meaning is gone after one hop.
-        if (config.policy != PathPolicy.DROP) {
-            legacy.carried.removeIf(legacy::lacksPath);
-        }
-        return legacy.isEmpty() ? NONE : legacy;
     }
 
     boolean isEmpty() {

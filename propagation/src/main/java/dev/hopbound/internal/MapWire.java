@@ -24,6 +24,11 @@ public final class MapWire {
         return extractor.extract(Context.root(), properties, MAP_GETTER);
     }
 
+    /** Returns whether the key is a tracing field's, whoever writes it. */
+    public boolean knows(String key) {
+        return config.fields.find(key) != null;
+    }
+
     /** Returns whether Hopbound writes this field afresh on every send, so that the old one must go. */
     public boolean owns(String key, String value) {
         Field field = config.fields.find(key);
@@ -34,7 +39,9 @@ public final class MapWire {
             return true;
         }
         if (field.kind == FieldKind.BAGGAGE) {
-            return value.indexOf('=') >= 0;
+            return !ReceivedBaggage.read(value, JaegerBaggage.NONE, false, config)
+                    .baggage
+                    .isEmpty();
         }
         return field.dialect == null || field.dialect.read(field, key, value) != null;
     }
@@ -53,13 +60,13 @@ public final class MapWire {
 
     /** Plans the fields of a send. A context with no trace starts a chain, so that a later SDK adds no bytes. */
     public FieldPlan planSend(Context context, Map<String, String> kept, int room, int maxFields) {
-        return FieldPlan.of(new Injection(context, 1, true, config), kept, room, maxFields, config.fields);
+        return FieldPlan.of(new Injection(context, 1, true, config), kept, room, maxFields);
     }
 
     /** Plans fields that say what the message already says, within less room. */
     public FieldPlan planRestated(Context extracted, Map<String, String> kept, int room) {
         Injection injection = new Injection(extracted.with(Span.wrap(Contexts.senderOf(extracted))), 0, false, config);
-        return FieldPlan.of(injection, kept, room, Integer.MAX_VALUE, config.fields);
+        return FieldPlan.of(injection, kept, room, Integer.MAX_VALUE);
     }
 
     /**

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class OutgoingBaggage {
     private static final Comparator<Member> KEPT_LONGEST = Comparator.<Member, Boolean>comparing(m -> !m.isProtected)
             .thenComparingInt(m -> m.text.length())
-            .thenComparing(m -> m.item.key);
+            .thenComparing(m -> m.key);
 
     private final ReceivedBaggage received;
     private final Config config;
@@ -57,15 +57,17 @@ final class OutgoingBaggage {
     <C> void write(boolean asJaegerToo, @Nullable C carrier, TextMapSetter<C> setter) {
         if (members == null) {
             setter.set(carrier, BaggageHeader.KEY, requireNonNull(received.header));
-            for (int i = 0; asJaegerToo && i < received.items.list.size(); i++) {
-                received.items.list.get(i).writeJaeger(carrier, setter);
+            if (asJaegerToo && received.mirrored) {
+                received.jaeger.writeAsReceived(carrier, setter);
+            } else if (asJaegerToo) {
+                baggage.forEach((key, entry) -> received.jaeger.write(key, entry.getValue(), carrier, setter));
             }
         } else if (!members.isEmpty()) {
             StringJoiner header = new StringJoiner(",");
             members.forEach(member -> header.add(member.text));
             setter.set(carrier, BaggageHeader.KEY, header.toString());
             for (int i = 0; asJaegerToo && i < members.size(); i++) {
-                members.get(i).item.writeJaeger(carrier, setter);
+                received.jaeger.write(members.get(i).key, members.get(i).value, carrier, setter);
             }
         }
     }
@@ -79,7 +81,7 @@ final class OutgoingBaggage {
                             key, entry.getValue(), entry.getMetadata().getValue())
                     : null;
             if (text != null && text.length() <= config.baggageMaxBytes) {
-                all.add(new Member(received.itemFor(key, entry), text, config.protectedKeys.contains(key)));
+                all.add(new Member(key, entry.getValue(), text, config.protectedKeys.contains(key)));
             } else {
                 shed++;
             }
@@ -100,12 +102,14 @@ final class OutgoingBaggage {
     }
 
     private static final class Member {
-        final BaggageItem item;
+        final String key;
+        final String value;
         final String text;
         final boolean isProtected;
 
-        Member(BaggageItem item, String text, boolean isProtected) {
-            this.item = item;
+        Member(String key, String value, String text, boolean isProtected) {
+            this.key = key;
+            this.value = value;
             this.text = text;
             this.isProtected = isProtected;
         }

@@ -1,7 +1,9 @@
 package dev.hopbound.internal;
 
 import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.api.trace.SpanId;
 import io.opentelemetry.api.trace.TraceFlags;
+import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.api.trace.TraceState;
 
 /** The span that one header names. */
@@ -21,6 +23,10 @@ final class Parent {
 
     boolean isSampled() {
         return (flags & SAMPLED) != 0;
+    }
+
+    boolean isValid() {
+        return TraceId.isValid(traceId) && SpanId.isValid(spanId);
     }
 
     SpanContext toSpanContext(TraceState state) {

@@ -50,6 +50,14 @@ public final class Path {
     }
 
     static @Nullable Path parse(String text, int from, int end, String defaultRoot) {
+        // Most often it is a bare anchor, which needs none of the checks below.
+        int rootEnd = rootEnd(text, from, end);
+        if (end - rootEnd == Anchor.LENGTH) {
+            Path path = new Path(text, from, end, "", defaultRoot);
+            if (path.anchor != null) {
+                return path;
+            }
+        }
         int searchEnd = Math.min(end, from + PREFIX_SEARCH);
         int bar = Text.indexOf(text, '|', from, searchEnd);
         int start = bar == searchEnd ? from : bar + 1;

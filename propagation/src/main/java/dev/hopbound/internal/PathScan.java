@@ -1,5 +1,8 @@
 package dev.hopbound.internal;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /**
  * The one pass over a path: counts its separators and takes its MurmurHash64A (seed 0), eight characters at a time, in
  * linear time and constant memory. Each character counts as its low byte.
@@ -7,6 +10,7 @@ package dev.hopbound.internal;
 final class PathScan {
     private static final long MULTIPLIER = 0xc6a4a7935bd1e995L;
     private static final int SHIFT = 47;
+    private static final int CHUNK = 256;
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7f * EACH_BYTE;
 
@@ -22,31 +26,30 @@ final class PathScan {
         int separators = 0;
         long hash = (end - start) * MULTIPLIER;
         int i = start;
-        for (; i <= end - 8; i += 8) {
-            long word = byteAt(text, i)
-                    | byteAt(text, i + 1) << 8
-                    | byteAt(text, i + 2) << 16
-                    | byteAt(text, i + 3) << 24
-                    | byteAt(text, i + 4) << 32
-                    | byteAt(text, i + 5) << 40
-                    | byteAt(text, i + 6) << 48
-                    | byteAt(text, i + 7) << 56;
-            separators += separatorsIn(word);
-            hash = (hash ^ (shiftMix(word * MULTIPLIER) * MULTIPLIER)) * MULTIPLIER;
+        if (end - start >= 8) {
+            // Copying a chunk and reading whole words is about twice as fast as packing characters one by one.
+            byte[] chunk = new byte[Math.min(CHUNK, end - start)];
+            ByteBuffer words = ByteBuffer.wrap(chunk).order(ByteOrder.LITTLE_ENDIAN);
+            while (end - i >= 8) {
+                int length = Math.min(CHUNK, (end - i) & ~7);
+                Ascii.copyLowBytes(text, i, i + length, chunk, 0);
+                for (int offset = 0; offset < length; offset += 8) {
+                    long word = words.getLong(offset);
+                    separators += separatorsIn(word);
+                    hash = (hash ^ (shiftMix(word * MULTIPLIER) * MULTIPLIER)) * MULTIPLIER;
+                }
+                i += length;
+            }
         }
         if (i < end) {
             long word = 0;
             for (int j = end - 1; j >= i; j--) {
-                word = word << 8 | byteAt(text, j);
+                word = word << 8 | (text.charAt(j) & 0xff);
             }
             separators += separatorsIn(word);
             hash = (hash ^ word) * MULTIPLIER;
         }
         return new PathScan(separators, shiftMix(shiftMix(hash) * MULTIPLIER));
-    }
-
-    private static long byteAt(String text, int index) {
-        return text.charAt(index) & 0xff;
     }
 
     private static long shiftMix(long value) {

@@ -50,6 +50,27 @@ final class Percent {
         return new String(bytes, 0, length, StandardCharsets.UTF_8);
     }
 
+    /** Returns whether {@link #decode} would give {@code value}. It allocates nothing if the escapes are all ASCII. */
+    static boolean decodesTo(String text, String value) {
+        int matched = 0;
+        for (int i = 0; i < text.length(); i++) {
+            int c = text.charAt(i);
+            if (c == '%') {
+                c = i + 2 < text.length()
+                        ? Hex.anyCaseDigit(text.charAt(i + 1)) << 4 | Hex.anyCaseDigit(text.charAt(i + 2))
+                        : -1;
+                i += 2;
+            }
+            if (c < 0 || c > '~') {
+                return decode(text).equals(value);
+            }
+            if (matched == value.length() || value.charAt(matched++) != c) {
+                return false;
+            }
+        }
+        return matched == value.length();
+    }
+
     private static int digit(byte b) {
         return Hex.anyCaseDigit((char) (b & 0xff));
     }

@@ -2,83 +2,56 @@ package dev.hopbound.internal;
 
 import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.baggage.BaggageBuilder;
-import io.opentelemetry.api.baggage.BaggageEntry;
-import io.opentelemetry.api.baggage.BaggageEntryMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** The baggage of one carrier, from both formats, and the text that it came as. */
 final class ReceivedBaggage {
-    static final ReceivedBaggage NONE = new ReceivedBaggage(Baggage.empty(), new BaggageItems(), null);
+    static final ReceivedBaggage NONE = new ReceivedBaggage(Baggage.empty(), null, JaegerBaggage.NONE, false);
 
     final Baggage baggage;
-    final BaggageItems items;
     /** The W3C header, if it says exactly what {@link #baggage} does and is within the budget. */
     final @Nullable String header;
 
-    private ReceivedBaggage(Baggage baggage, BaggageItems items, @Nullable String header) {
+    final JaegerBaggage jaeger;
+    /** Whether the Jaeger fields say exactly what {@link #header} does. */
+    final boolean mirrored;
+
+    private ReceivedBaggage(Baggage baggage, @Nullable String header, JaegerBaggage jaeger, boolean mirrored) {
         this.baggage = baggage;
-        this.items = items;
         this.header = header;
+        this.jaeger = jaeger;
+        this.mirrored = mirrored;
     }
 
-    /** Where the formats disagree, the one whose trace header was updated last wins. */
-    static <C> ReceivedBaggage read(Fields<C> fields, boolean jaegerWins, Config config) {
-        String header = fields.baggage();
-        if (header == null && fields.jaegerBaggageKeys.isEmpty()) {
-            return NONE;
+    /** @param jaegerWins whether the Jaeger header was updated last, so that its baggage is the newer too */
+    static ReceivedBaggage read(@Nullable String header, JaegerBaggage jaeger, boolean jaegerWins, Config config) {
+        if (header == null || header.length() > BaggageHeader.MAX_READ_LENGTH) {
+            return jaeger.size() == 0
+                    ? NONE
+                    : new ReceivedBaggage(jaeger.addTo(Baggage.empty(), true), null, jaeger, false);
         }
-        BaggageItems items = new BaggageItems();
-        boolean clean = header != null
-                && header.length() <= BaggageHeader.MAX_READ_LENGTH
-                && BaggageHeader.parse(header, config.protectedKeys, items)
-                && header.length() <= config.baggageMaxBytes
-                && items.list.size() <= BaggageHeader.MAX_WRITTEN_MEMBERS;
-        for (String field : fields.jaegerBaggageKeys) {
-            clean &= addJaeger(field, fields.get(field), jaegerWins, items, config);
-        }
-        if (items.list.isEmpty()) {
-            return NONE;
-        }
-        BaggageBuilder baggage = Baggage.builder();
-        for (BaggageItem item : items.list) {
-            if (item.metadata.isEmpty()) {
-                baggage.put(item.key, item.value);
-            } else {
-                baggage.put(item.key, item.value, BaggageEntryMetadata.create(item.metadata));
+        BaggageBuilder builder = Baggage.builder();
+        int members = 0;
+        int mirrored = 0;
+        boolean clean = header.length() <= config.baggageMaxBytes;
+        for (int start = 0, end; start <= header.length(); start = end + 1) {
+            end = Text.nextOrEnd(header, ',', start);
+            BaggageHeader.Member member = BaggageHeader.parseMember(header, start, end);
+            if (member == null
+                    || (members >= BaggageHeader.MAX_READ_MEMBERS && !config.protectedKeys.contains(member.key))) {
+                clean = false;
+                continue;
             }
+            builder.put(member.key, member.value, member.metadata);
+            members++;
+            mirrored += jaeger.repeats(member.key, member.value) ? 1 : 0;
+            clean &= member.stable;
         }
-        return new ReceivedBaggage(baggage.build(), items, clean ? header : null);
-    }
-
-    /** Returns the item as it came, if the application has not changed it. */
-    BaggageItem itemFor(String key, BaggageEntry entry) {
-        int index = items.indexOf(key);
-        return index >= 0 && items.list.get(index).value.equals(entry.getValue())
-                ? items.list.get(index)
-                : new BaggageItem(key, entry.getValue(), "");
-    }
-
-    /** Returns whether the entries are still those of the W3C header. */
-    private static boolean addJaeger(
-            String field, @Nullable String text, boolean jaegerWins, BaggageItems items, Config config) {
-        if (text == null || field.length() + text.length() > Config.MAX_BAGGAGE_BYTES) {
-            return true;
+        Baggage w3c = builder.build();
+        clean &= members == w3c.size() && members <= BaggageHeader.MAX_WRITTEN_MEMBERS;
+        if (clean && mirrored == jaeger.size()) {
+            return new ReceivedBaggage(w3c, header, jaeger, mirrored == members);
         }
-        String key = field.substring(JaegerHeader.BAGGAGE_PREFIX.length());
-        if (!BaggageHeader.isKey(key)) {
-            return true;
-        }
-        int index = items.indexOfTwin(key);
-        BaggageItem twin = index < 0 ? null : items.list.get(index);
-        if (twin != null && JaegerValue.canMean(text, twin.value)) {
-            items.list.set(index, twin.cameAs(field, text));
-            return true;
-        }
-        if (twin != null && !jaegerWins) {
-            return true;
-        }
-        BaggageItem item = new BaggageItem(twin == null ? key : twin.key, JaegerValue.decode(text), "");
-        items.put(item.cameAs(field, text), config.protectedKeys);
-        return false;
+        return new ReceivedBaggage(jaeger.addTo(w3c, jaegerWins), null, jaeger, false);
     }
 }

@@ -2,6 +2,8 @@ package dev.hopbound.internal;
 
 /** Measures and compares text without copying it. */
 public final class Text {
+    private static final AsciiSet TOKEN = AsciiSet.printableExcept(" \"(),/:;<=>?@[\\]{}");
+
     private Text() {}
 
     /** Returns what one field costs on a message: its key and value in UTF-8, and two separators. */
@@ -35,24 +37,19 @@ public final class Text {
         if (text.length() > maxBytes) {
             return false;
         }
-        int seen = 0;
-        boolean blank = true;
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (Character.isISOControl(c)) {
-                return false;
-            }
-            seen |= c;
-            blank &= c == ' ';
+        int plain = 0;
+        while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+            plain++;
         }
-        return !blank && (seen < 0x80 || utf8Length(text) <= maxBytes);
+        boolean printable = plain == text.length()
+                || (text.chars().noneMatch(Character::isISOControl) && utf8Length(text) <= maxBytes);
+        return printable && trimStart(text, 0, text.length()) < text.length();
     }
 
     /** Returns whether the range is an HTTP token, which every carrier accepts as a key. */
     static boolean isToken(String text, int start, int end) {
         for (int i = start; i < end; i++) {
-            char c = lowerCase(text.charAt(i));
-            if ((c < 'a' || c > 'z') && !Ascii.isDigit(c) && "-_.!#$%&'*+^`|~".indexOf(c) < 0) {
+            if (!TOKEN.contains(text.charAt(i))) {
                 return false;
             }
         }
@@ -65,7 +62,7 @@ public final class Text {
             return false;
         }
         for (int i = 0; i < prefix.length(); i++) {
-            if (lowerCase(text.charAt(i)) != lowerCase(prefix.charAt(i))) {
+            if (text.charAt(i) != prefix.charAt(i) && lowerCase(text.charAt(i)) != lowerCase(prefix.charAt(i))) {
                 return false;
             }
         }

@@ -1,8 +1,6 @@
 package dev.hopbound.internal;
 
 import io.opentelemetry.api.trace.SpanContext;
-import io.opentelemetry.api.trace.SpanId;
-import io.opentelemetry.api.trace.TraceId;
 import org.jspecify.annotations.Nullable;
 
 /** The W3C {@code traceparent} header. */
@@ -16,8 +14,11 @@ final class TraceParent {
     private static final int LENGTH = 55;
     private static final int KNOWN_FLAGS = Parent.SAMPLED | Parent.RANDOM;
 
+    private static final String[] FLAGS_TEXT = {"-00", "-01", "-02", "-03"};
+
     private TraceParent() {}
 
+    /** Checks all but the digits of the ids, which OpenTelemetry checks when it makes a span context of them. */
     static @Nullable Parent parse(@Nullable String header) {
         if (header == null || header.length() > MAX_LENGTH) {
             return null;
@@ -39,23 +40,17 @@ final class TraceParent {
         if (length > LENGTH && (version == 0 || header.charAt(start + LENGTH) != '-')) {
             return null;
         }
-        String traceId = header.substring(start + TRACE_ID, start + SPAN_ID - 1);
-        String spanId = header.substring(start + SPAN_ID, start + FLAGS - 1);
-        return TraceId.isValid(traceId) && SpanId.isValid(spanId)
-                ? new Parent(traceId, spanId, (int) flags & KNOWN_FLAGS)
-                : null;
+        return new Parent(
+                header.substring(start + TRACE_ID, start + SPAN_ID - 1),
+                header.substring(start + SPAN_ID, start + FLAGS - 1),
+                (int) flags & KNOWN_FLAGS);
     }
 
     static String format(SpanContext span) {
-        byte[] out = new byte[LENGTH];
-        out[0] = '0';
-        out[1] = '0';
-        out[TRACE_ID - 1] = '-';
-        Ascii.write(span.getTraceId(), out, TRACE_ID);
-        out[SPAN_ID - 1] = '-';
-        Ascii.write(span.getSpanId(), out, SPAN_ID);
-        out[FLAGS - 1] = '-';
-        Hex.write(span.getTraceFlags().asByte() & KNOWN_FLAGS, out, FLAGS, LENGTH);
-        return Ascii.toString(out);
+        String flags = FLAGS_TEXT[span.getTraceFlags().asByte() & KNOWN_FLAGS];
+        String traceId = span.getTraceId();
+        String spanId = span.getSpanId();
+        // With no call among the parts, the JIT turns a concatenation into one allocation.
+        return "00-" + traceId + '-' + spanId + flags;
     }
 }

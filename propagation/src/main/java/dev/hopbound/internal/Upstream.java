@@ -1,28 +1,39 @@
 package dev.hopbound.internal;
 
+import io.opentelemetry.api.trace.SpanContext;
 import org.jspecify.annotations.Nullable;
 
 /** What a carrier's trace fields say together: the parent span, and how far the chain has come. */
 final class Upstream {
     /** Null when only a real path came, with no id that could name a trace. */
-    final @Nullable Parent parent;
+    final @Nullable SpanContext sender;
 
     final Lineage lineage;
-    final String foreignState;
+
     final boolean cameWithJaeger;
     final boolean jaegerWins;
 
     private Upstream(
             @Nullable Parent parent, Lineage lineage, String foreignState, boolean cameWithJaeger, boolean jaegerWins) {
-        this.parent = parent;
+        this.sender = parent == null ? null : parent.toSpanContext(new LineageState(lineage, foreignState));
         this.lineage = lineage;
-        this.foreignState = foreignState;
+
         this.cameWithJaeger = cameWithJaeger;
         this.jaegerWins = jaegerWins;
     }
 
-    static <C> @Nullable Upstream read(Fields<C> fields, Legacy legacy, int cap) {
+    static <C> @Nullable Upstream read(Fields<C> fields, int cap) {
         Parent w3c = TraceParent.parse(fields.traceParent());
+        Upstream upstream = read(w3c, fields, cap);
+        if (w3c == null || upstream == null || upstream.sender == null) {
+            return upstream;
+        }
+        // Checking the ids last saves checking them twice on every good header.
+        return (upstream.jaegerWins ? w3c.isValid() : upstream.sender.isValid()) ? upstream : read(null, fields, cap);
+    }
+
+    private static <C> @Nullable Upstream read(@Nullable Parent w3c, Fields<C> fields, int cap) {
+        Legacy legacy = fields.legacy;
         String jaegerHeader = fields.jaeger();
         Parent jaeger = w3c != null && JaegerHeader.names(jaegerHeader, w3c) ? w3c : JaegerHeader.parse(jaegerHeader);
         LegacyId deepest = legacy.deepest();

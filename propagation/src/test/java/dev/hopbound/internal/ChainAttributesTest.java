@@ -42,9 +42,10 @@ class ChainAttributesTest {
 
     @Test
     void aSpanThatTakesOverAMessageLinksToItsSenderInAnotherTrace() {
-        ChainAttributes.describeAdopted(span, message);
-        ChainAttributes.describeAdopted(span, Context.root().with(span));
-        ChainAttributes.describeAdopted(span, Context.root());
+        ChainAttributes.describeAdopted(span, message, message);
+        ChainAttributes.describeAdopted(span, Context.root(), message);
+        ChainAttributes.describeAdopted(span, Context.root(), Context.root().with(span));
+        ChainAttributes.describeAdopted(span, Context.root(), Context.root());
         assertThat(data().getLinks()).hasSize(1);
         assertThat(data().getAttributes().get(PATH_DEPTH)).isEqualTo(500);
     }

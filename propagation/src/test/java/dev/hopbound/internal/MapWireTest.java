@@ -45,7 +45,8 @@ class MapWireTest {
     @CsvSource({
         "TraceParent, x, true",
         "uberctx-a, 1, true",
-        "baggage, =, true",
+        "baggage, a=1, true",
+        "baggage, 2 bags; weight=20kg, false",
         "baggage, 2 bags, false",
         "rpcId, 1.1, true",
         "rpcId, order-7, false",

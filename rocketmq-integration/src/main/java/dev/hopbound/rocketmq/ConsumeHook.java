@@ -1,7 +1,5 @@
 package dev.hopbound.rocketmq;
 
-import java.util.Collections;
-import java.util.List;
 import org.apache.rocketmq.client.hook.ConsumeMessageContext;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;
 import org.apache.rocketmq.common.message.MessageExt;
@@ -47,15 +45,16 @@ final class ConsumeHook implements ConsumeMessageHook {
         }
     }
 
-    /** Returns the messages that the listener on this thread was given. */
-    List<MessageExt> currentMessages() {
+    /** Returns the delivery that the listener on this thread is in, if that has this message. */
+    @Nullable
+    Delivery deliveryOf(MessageExt message) {
         Open open = current.get();
-        return open == null ? Collections.emptyList() : open.delivery.messages;
+        return open != null && open.delivery.messages.contains(message) ? open.delivery : null;
     }
 
     private void close(Open open, @Nullable String errorType) {
         current.set(null);
-        inbound.close(open.delivery, errorType, null);
+        inbound.close(open.delivery, errorType);
     }
 
     /** The client passes on that the listener threw, but not what. */

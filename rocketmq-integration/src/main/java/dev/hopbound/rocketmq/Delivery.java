@@ -19,6 +19,7 @@ final class Delivery {
     private @Nullable Context context;
     private @Nullable Scope scope;
     private @Nullable Mdc mdc;
+    private @Nullable Throwable failure;
 
     /** @param counted whether it goes into the standard messaging metrics */
     Delivery(List<MessageExt> messages, Series series, boolean counted) {
@@ -37,12 +38,18 @@ final class Delivery {
         return context;
     }
 
+    /** Notes a failure that the listener may not report itself. */
+    void fail(Throwable cause) {
+        failure = cause;
+    }
+
     void setMdc(Context logged) {
         mdc = new Mdc(logged);
     }
 
     @SuppressWarnings("MustBeClosedChecker")
-    void close(@Nullable String errorType, @Nullable Throwable cause) {
+    void close(@Nullable String status) {
+        String errorType = failure != null ? failure.getClass().getName() : status;
         try {
             if (scope != null && outer != null) {
                 boolean leftOpen = Context.current() != context;
@@ -57,7 +64,7 @@ final class Delivery {
             }
         } finally {
             if (span != null) {
-                MessagingSpans.end(span, errorType, cause);
+                MessagingSpans.end(span, errorType, failure);
             }
             if (counted) {
                 series.finished(messages.size(), startTime, errorType);

@@ -65,9 +65,9 @@ final class Inbound {
         return delivery;
     }
 
-    void close(Delivery delivery, @Nullable String errorType, @Nullable Throwable cause) {
+    void close(Delivery delivery, @Nullable String errorType) {
         try {
-            delivery.close(errorType, cause);
+            delivery.close(errorType);
         } catch (RuntimeException | LinkageError e) {
             shared.warnings.failed("Finishing a consumer span", e);
         }

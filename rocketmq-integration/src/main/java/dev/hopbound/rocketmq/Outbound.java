@@ -77,17 +77,27 @@ final class Outbound {
             return;
         }
         Map<String, String> given = shared.editor.given(message.getProperties());
-        Context extracted = shared.editor.wire().extract(given);
         Bookkeeping bookkeeping = Names.bookkeepingOf(message, send.topic);
-        Context context = shared.boundOnly ? extracted : startSpan(send, given, caller, extracted);
-        EditedProperties edited = shared.boundOnly
-                ? shared.editor.boundForSend(extracted, given, bookkeeping, budget)
-                : shared.editor.forSend(context, given, bookkeeping, budget, Integer.MAX_VALUE);
+        Context extracted;
+        Context context;
+        EditedProperties edited;
+        if (shared.boundOnly) {
+            extracted = shared.editor.wire().extract(given);
+            context = extracted;
+            edited = shared.editor.boundForSend(extracted, given, bookkeeping, budget);
+        } else {
+            EditedProperties own = shared.editor.applicationsOwn(given, bookkeeping);
+            extracted = shared.editor.extract(own);
+            context = startSpan(send, given, caller, extracted);
+            edited = shared.editor.inject(context, own, budget, Integer.MAX_VALUE);
+        }
+        if (!EditedProperties.isReported(message.getProperties())) {
+            shared.reportEdit(send.series, send.topic, extracted, context);
+        }
         // A retry of the batch needs the caller again.
         edited.setCaller(EditedProperties.callerOf(message.getProperties()));
         MessageAccessor.setProperties(message, edited);
 
-        shared.reportEdit(send.series, send.topic, extracted, context);
         send.series.measure(edited, context, shared.boundOnly ? 0 : 1);
         send.series.shedBaggage(edited.shedBaggage());
         if (edited.isSqueezed()) {
@@ -109,7 +119,7 @@ final class Outbound {
         if (span.isRecording()) {
             MessagingSpans.describeMessage(span, properties);
             if (callerSpan.isValid()) {
-                ChainAttributes.describeAdopted(span, extracted);
+                ChainAttributes.describeAdopted(span, caller, extracted);
             }
         }
         return parent.with(span);

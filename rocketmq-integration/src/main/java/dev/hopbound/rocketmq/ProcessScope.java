@@ -4,27 +4,28 @@ import org.jspecify.annotations.Nullable;
 
 /** The time that the application spends on one message. Close it on the thread that opened it. */
 public final class ProcessScope implements AutoCloseable {
-    private final Inbound inbound;
-    private @Nullable Delivery delivery;
-    private @Nullable Throwable failure;
+    private final @Nullable Delivery delivery;
+    /** Null once closed, or if the consume hook closes the delivery. */
+    private @Nullable Inbound closer;
 
-    ProcessScope(Inbound inbound, @Nullable Delivery delivery) {
-        this.inbound = inbound;
+    ProcessScope(@Nullable Delivery delivery, @Nullable Inbound closer) {
         this.delivery = delivery;
+        this.closer = closer;
     }
 
-    /** Marks the processing as failed. It takes effect when the scope is closed. */
+    /** Marks the consumer span as failed. */
     public void fail(Throwable cause) {
-        failure = cause;
+        if (delivery != null) {
+            delivery.fail(cause);
+        }
     }
 
     /** Ends the consumer span and restores the thread's context. Closing again does nothing. */
     @Override
     public void close() {
-        Delivery open = delivery;
-        delivery = null;
-        if (open != null) {
-            inbound.close(open, failure == null ? null : failure.getClass().getName(), failure);
+        if (delivery != null && closer != null) {
+            closer.close(delivery, null);
         }
+        closer = null;
     }
 }

@@ -6,7 +6,6 @@ import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.hook.CheckForbiddenHook;
@@ -136,13 +135,12 @@ public final class RocketMqTracing {
      * consumers, and for each message of a push listener's list, so that it is resent under its own chain.
      */
     public ProcessScope process(String consumerGroup, MessageExt message) {
-        List<MessageExt> listened = consumeHook.currentMessages();
-        boolean hooked = listened.contains(message);
-        if (hooked && listened.size() == 1) {
-            return new ProcessScope(inbound, null);
+        Delivery hooked = consumeHook.deliveryOf(message);
+        if (hooked != null && hooked.messages.size() == 1) {
+            return new ProcessScope(hooked, null);
         }
         return new ProcessScope(
-                inbound, inbound.open(Collections.singletonList(message), consumerGroup, null, !hooked));
+                inbound.open(Collections.singletonList(message), consumerGroup, null, hooked == null), inbound);
     }
 
     /** Changes the mode of every topic that has none of its own, from the next message on. */

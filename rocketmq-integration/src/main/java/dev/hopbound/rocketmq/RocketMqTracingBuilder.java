@@ -33,6 +33,7 @@ public final class RocketMqTracingBuilder {
     private boolean mdcEnabled;
     private int hopThreshold;
     private @Nullable BiConsumer<MessageExt, Chain> hopListener;
+    private int maxSendsInFlight = SendsInFlight.MAX_SIZE;
     private Ticker clock = Ticker.systemTicker();
 
     RocketMqTracingBuilder(OpenTelemetry openTelemetry) {
@@ -122,11 +123,19 @@ public final class RocketMqTracingBuilder {
     public RocketMqTracing build() {
         Shared shared = new Shared(openTelemetry, propagator, new Modes(mode, topicModes), boundOnly, clock);
         return new RocketMqTracing(
-                shared, new SendsInFlight(clock), new Inbound(shared, mdcEnabled, hopThreshold, hopListener), strict);
+                shared,
+                new SendsInFlight(clock, maxSendsInFlight),
+                new Inbound(shared, mdcEnabled, hopThreshold, hopListener),
+                strict);
     }
 
     RocketMqTracingBuilder setClock(Ticker clock) {
         this.clock = clock;
+        return this;
+    }
+
+    RocketMqTracingBuilder setMaxSendsInFlight(int maxSendsInFlight) {
+        this.maxSendsInFlight = maxSendsInFlight;
         return this;
     }
 

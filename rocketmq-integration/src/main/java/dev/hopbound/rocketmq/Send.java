@@ -2,9 +2,9 @@ package dev.hopbound.rocketmq;
 
 import io.opentelemetry.api.trace.Span;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.impl.CommunicationMode;
 import org.apache.rocketmq.client.producer.SendResult;
@@ -13,19 +13,30 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt to send, from the before-hook until its outcome is known. It finishes once, whoever asks. */
 final class Send {
+    private static final AtomicIntegerFieldUpdater<Send> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Send.class, "state");
+    private static final int STARTED = 0;
+    private static final int CALLED_WITHOUT_OUTCOME = 1;
+    private static final int FINISHED = 2;
+
     final SendMessageContext context;
     final String topic;
     final Mode mode;
     final Series series;
 
-    private final long startTime;
-    /** One for each message of a batch. */
-    private final List<Span> spans = new ArrayList<>(1);
+    /** Whether it is in the table of sends in flight. */
+    volatile boolean kept;
 
-    private final AtomicInteger emptyAfterHooks = new AtomicInteger();
-    private final AtomicBoolean finished = new AtomicBoolean();
+    private final long startTime;
+    private Span span = Span.getInvalid();
+    /** The spans of a batch's other members. */
+    private List<Span> moreSpans = Collections.emptyList();
+
     private int messages;
     private boolean recording;
+
+    // Changed through STATE, which spares each send two atomic objects.
+    private volatile int state;
 
     Send(SendMessageContext context, String topic, Mode mode, Series series) {
         this.context = context;
@@ -35,9 +46,15 @@ final class Send {
         this.startTime = series.startTime();
     }
 
-    void add(Span span) {
-        spans.add(span);
-        recording |= span.isRecording();
+    /** Takes the span of the message that was counted last. */
+    void add(Span added) {
+        if (messages == 1) {
+            span = added;
+        } else {
+            moreSpans = moreSpans.isEmpty() ? new ArrayList<>() : moreSpans;
+            moreSpans.add(added);
+        }
+        recording |= added.isRecording();
     }
 
     void countMessage() {
@@ -48,9 +65,9 @@ final class Send {
         return context.getCommunicationMode() == CommunicationMode.ASYNC;
     }
 
-    /** Returns whether it must be found from another thread, or has a span that must end whatever happens. */
-    boolean needsTracking() {
-        return recording || (isAsync() && messages > 0);
+    /** Returns whether it has a span that must end whatever happens, or an outcome to come on another thread. */
+    boolean isOpen() {
+        return state != FINISHED && (recording || (isAsync() && messages > 0));
     }
 
     /**
@@ -61,7 +78,7 @@ final class Send {
         return !isAsync()
                 || context.getSendResult() != null
                 || context.getException() != null
-                || emptyAfterHooks.incrementAndGet() == 2;
+                || !STATE.compareAndSet(this, STARTED, CALLED_WITHOUT_OUTCOME);
     }
 
     void finish() {
@@ -80,9 +97,10 @@ final class Send {
     }
 
     private void finish(@Nullable String errorType, @Nullable Throwable cause) {
-        if (finished.compareAndSet(false, true)) {
-            for (int i = 0; i < spans.size(); i++) {
-                MessagingSpans.end(spans.get(i), errorType, cause);
+        if (STATE.getAndSet(this, FINISHED) != FINISHED) {
+            MessagingSpans.end(span, errorType, cause);
+            for (int i = 0; i < moreSpans.size(); i++) {
+                MessagingSpans.end(moreSpans.get(i), errorType, cause);
             }
             if (messages > 0) {
                 series.finished(messages, startTime, errorType);

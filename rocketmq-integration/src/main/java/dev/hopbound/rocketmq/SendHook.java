@@ -9,7 +9,6 @@ import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageBatch;
 import org.apache.rocketmq.common.message.MessageExt;
-import org.jspecify.annotations.Nullable;
 
 /** Ties the client's calls before and after a send together. */
 final class SendHook implements SendMessageHook {
@@ -18,9 +17,6 @@ final class SendHook implements SendMessageHook {
     private final SendsInFlight inFlight;
     private final IntSupplier maxMessageSize;
     private final Runnable onAsyncSend;
-    /** The first after-hook comes on the same thread, so an unsampled sync send touches no shared table. */
-    @SuppressWarnings("ThreadLocalUsage") // Hooks of different instances must not see each other's sends.
-    private final ThreadLocal<@Nullable Send> current = new ThreadLocal<>();
 
     SendHook(Shared shared, SendsInFlight inFlight, IntSupplier maxMessageSize, Runnable onAsyncSend) {
         this.shared = shared;
@@ -56,36 +52,27 @@ final class SendHook implements SendMessageHook {
     private void before(SendMessageContext context) {
         String topic = Names.withoutNamespace(context.getMessage().getTopic(), context.getNamespace());
         Mode mode = shared.modes.of(topic);
-        if (mode == Mode.OFF || startedHere(context) != null) {
+        if (mode == Mode.OFF || inFlight.isStarted(context)) {
             return;
         }
         String group = Names.withoutNamespace(context.getProducerGroup(), context.getNamespace());
         Send send = new Send(context, topic, mode, shared.metrics.sending(topic, group));
-        current.set(send);
+
         try {
             outbound.edit(send, maxMessageSize.getAsInt());
         } finally {
-            if (send.needsTracking()) {
-                inFlight.add(send);
-            }
+            inFlight.add(send);
         }
         if (send.isAsync()) {
             onAsyncSend.run();
         }
     }
 
-    @SuppressWarnings("ThreadLocalUsage")
     private void after(SendMessageContext context) {
-        Send here = startedHere(context);
+        Send here = inFlight.takeStartedHere(context);
         Send send = here != null ? here : inFlight.find(context);
-        if (here != null) {
-            current.set(null);
-        }
         if (send != null && send.hasOutcome()) {
-            send.finish();
-            if (send.needsTracking()) {
-                inFlight.remove(send);
-            }
+            inFlight.finish(send);
         }
         if (here != null && here.mode == Mode.ENFORCE) {
             afterEncoding(here);
@@ -103,15 +90,12 @@ final class SendHook implements SendMessageHook {
 
     private void afterEncoding(Send send, Message message) {
         Map<String, String> properties = Outbound.propertiesOf(message);
-        shared.warnings.checkNotRegrown(send.topic, properties);
+        if (!(properties instanceof EditedProperties) || ((EditedProperties) properties).mayHavePath()) {
+            shared.warnings.checkNotRegrown(send.topic, properties);
+        }
         // The listener and the client may still read it. After an async send, another send could be encoding the map.
         if (message instanceof MessageExt && properties instanceof EditedProperties && !send.isAsync()) {
             MessageAccessor.setProperties(message, ((EditedProperties) properties).withBookkeeping());
         }
-    }
-
-    private @Nullable Send startedHere(SendMessageContext context) {
-        Send send = current.get();
-        return send != null && send.context == context ? send : null;
     }
 }

@@ -4,6 +4,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
 import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sends that wait for their after-hook, so that a span ends even if the client never calls it. The context's own slot
  * for such state is shared by all hooks, and RocketMQ's message trace uses it.
+ *
+ * <p>A sync send waits in its thread's slot, which takes no lock. Once a second the sweeper moves what it finds in the
+ * slots into the table, where async sends wait from the start and where they expire.
  */
 final class SendsInFlight {
     static final Duration PATIENCE = Duration.ofMinutes(2);
@@ -23,12 +28,17 @@ final class SendsInFlight {
     private static final ScheduledThreadPoolExecutor SWEEPER = sweeper();
 
     private final Cache<SendMessageContext, Send> table;
+
+    @SuppressWarnings("ThreadLocalUsage") // Hooks of different instances must not see each other's sends.
+    private final ThreadLocal<Slot> slots = ThreadLocal.withInitial(Slot::new);
+
+    private final Queue<Slot> watched = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sweepDue = new AtomicBoolean();
 
-    SendsInFlight(Ticker clock) {
+    SendsInFlight(Ticker clock, int maxSize) {
         table = Caffeine.newBuilder()
                 .expireAfterWrite(PATIENCE)
-                .maximumSize(MAX_SIZE)
+                .maximumSize(maxSize)
                 .ticker(clock)
                 .executor(Runnable::run)
                 .<SendMessageContext, Send>removalListener((context, send, cause) -> {
@@ -39,9 +49,35 @@ final class SendsInFlight {
                 .build();
     }
 
+    /** Returns whether this thread has already run a before-hook for this send, as it has if the hook is registered twice. */
+    boolean isStarted(SendMessageContext context) {
+        Send send = slots.get().send;
+        return send != null && send.context == context;
+    }
+
     void add(Send send) {
-        table.put(send.context, send);
-        scheduleSweep();
+        Slot slot = slots.get();
+        keepIfOpen(slot.send);
+        slot.send = send;
+        if (send.isAsync()) {
+            keepIfOpen(send);
+        } else if (send.isOpen() && !slot.watched) {
+            slot.watched = true;
+            watched.add(slot);
+            scheduleSweep();
+        }
+    }
+
+    /** Returns the send whose before-hook was the last to run on this thread, if it is this one. Only once. */
+    @Nullable
+    Send takeStartedHere(SendMessageContext context) {
+        Slot slot = slots.get();
+        Send send = slot.send;
+        if (send == null || send.context != context) {
+            return null;
+        }
+        slot.send = null;
+        return send;
     }
 
     @Nullable
@@ -49,8 +85,19 @@ final class SendsInFlight {
         return table.getIfPresent(context);
     }
 
-    void remove(Send send) {
-        table.invalidate(send.context);
+    void finish(Send send) {
+        send.finish();
+        if (send.kept) {
+            table.invalidate(send.context);
+        }
+    }
+
+    private void keepIfOpen(@Nullable Send send) {
+        if (send != null && send.isOpen() && !send.kept) {
+            send.kept = true;
+            table.put(send.context, send);
+            scheduleSweep();
+        }
     }
 
     /** Caffeine expires entries only while it is in use, and a producer may fall silent. */
@@ -62,6 +109,11 @@ final class SendsInFlight {
 
     private void sweep() {
         sweepDue.set(false);
+        for (int left = watched.size(); left > 0; left--) {
+            Slot slot = watched.remove();
+            slot.watched = false;
+            keepIfOpen(slot.send);
+        }
         table.cleanUp();
         if (table.estimatedSize() > 0) {
             scheduleSweep();
@@ -78,5 +130,10 @@ final class SendsInFlight {
         executor.setKeepAliveTime(10, TimeUnit.SECONDS);
         executor.allowCoreThreadTimeOut(true);
         return executor;
+    }
+
+    private static final class Slot {
+        volatile @Nullable Send send;
+        volatile boolean watched;
     }
 }

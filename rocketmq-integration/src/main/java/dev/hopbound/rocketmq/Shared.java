@@ -1,10 +1,14 @@
 package dev.hopbound.rocketmq;
 
 import com.github.benmanes.caffeine.cache.Ticker;
+import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.Incoming;
+import dev.hopbound.internal.Lineage;
 import dev.hopbound.internal.Path;
 import dev.hopbound.rocketmq.internal.PropertyEditor;
 import io.opentelemetry.api.OpenTelemetry;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapPropagator;
 
@@ -29,13 +33,18 @@ final class Shared {
     }
 
     /** Counts and logs what is happening to a message's path and trace. */
-    void reportEdit(Series series, String topic, Context extracted, Context replacement) {
+    void reportEdit(Series series, String topic, Context extracted, Context traced) {
         Incoming incoming = Incoming.from(extracted);
         Path path = incoming == null ? null : incoming.replacedPath();
         if (incoming != null && path != null) {
             series.compacted();
             if (path.anchor == null) {
-                warnings.folded(topic, incoming.replacedKey(), path, replacement);
+                // With no span of Hopbound's own, the anchor names the sender's.
+                SpanContext sender = Contexts.senderOf(extracted);
+                SpanContext own = Span.fromContext(traced).getSpanContext();
+                SpanContext span = own.isValid() && !own.isRemote() ? own : sender;
+                String chainId = Lineage.of(sender.isValid() ? sender : span, extracted).chainId;
+                warnings.folded(topic, incoming.replacedKey(), path, span, chainId);
             }
         }
     }

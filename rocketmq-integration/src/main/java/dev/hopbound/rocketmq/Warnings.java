@@ -3,14 +3,11 @@ package dev.hopbound.rocketmq;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Ticker;
-import dev.hopbound.Chain;
 import dev.hopbound.internal.Path;
 import dev.hopbound.internal.Text;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import dev.hopbound.rocketmq.internal.PropertyEditor;
-import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
-import io.opentelemetry.context.Context;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
@@ -93,14 +90,17 @@ final class Warnings {
         }
     }
 
-    void folded(String topic, String key, Path path, Context replacement) {
-        log(Level.INFO, "folded", topic, () -> {
-            SpanContext span = Span.fromContext(replacement).getSpanContext();
-            return "Folded " + printable(key) + " on topic " + printable(topic) + ": depth=" + path.depth + " digest="
-                    + path.digest() + " summary=\"" + path.summary() + "\" trace_id=" + span.getTraceId() + " span_id="
-                    + span.getSpanId() + " chain_id="
-                    + Chain.fromContext(replacement).getId();
-        });
+    void folded(String topic, String key, Path path, SpanContext span, String chainId) {
+        log(
+                Level.INFO,
+                "folded",
+                topic,
+                () -> "Folded " + printable(key) + " on topic " + printable(topic) + ": depth=" + path.depth
+                        + " digest=" + path.digest() + " summary=\"" + path.summary() + "\""
+                        + (span.isValid()
+                                ? " trace_id=" + span.getTraceId() + " span_id=" + span.getSpanId() + " chain_id="
+                                        + chainId
+                                : ""));
     }
 
     void executorReplaced() {

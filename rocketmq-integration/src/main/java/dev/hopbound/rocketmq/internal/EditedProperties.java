@@ -18,20 +18,34 @@ import org.jspecify.annotations.Nullable;
 public final class EditedProperties extends HashMap<String, String> {
     private static final long serialVersionUID = 1L;
 
+    private static final int W3C_FIELDS = 2;
+
     final transient Map<String, String> original;
     /** Written last, so that a thread that is handed this map without a lock sees its entries. */
     private transient volatile @Nullable FieldPlan written;
 
     private transient boolean sent;
+    /** Whether the original has any key that the propagator knows. */
+    transient boolean hadTracingKeys;
+    /** No less than the bytes of the entries before the tracing fields are added. */
+    transient long sizeBound;
+
+    private transient int countWithoutPath = -1;
     private transient @Nullable Context caller;
 
     EditedProperties(Map<String, String> original) {
+        super((original.size() + 3) * 4 / 3);
         this.original = original;
     }
 
     /** Returns the context that the message was prepared under. */
     public static @Nullable Context callerOf(@Nullable Map<String, String> properties) {
         return properties instanceof EditedProperties ? ((EditedProperties) properties).caller : null;
+    }
+
+    /** Returns whether an earlier delivery or send has already reported the folding of this map's path. */
+    public static boolean isReported(@Nullable Map<String, String> properties) {
+        return properties instanceof EditedProperties && ((EditedProperties) properties).caller == null;
     }
 
     public void setCaller(@Nullable Context caller) {
@@ -47,6 +61,11 @@ public final class EditedProperties extends HashMap<String, String> {
     public boolean isSqueezed() {
         FieldPlan plan = written;
         return plan != null && plan.isSqueezed();
+    }
+
+    /** Returns false if the map had no path when it was edited and has gained no key since. */
+    public boolean mayHavePath() {
+        return size() != countWithoutPath;
     }
 
     /** Returns a copy with the bookkeeping that the edit took off, for a message that its consumer still holds. */
@@ -72,6 +91,7 @@ public final class EditedProperties extends HashMap<String, String> {
             }
         }
         sent = forSend;
+        countWithoutPath = forSend && !hadTracingKeys && plan.count() == W3C_FIELDS ? size() : -1;
         written = plan;
         return this;
     }

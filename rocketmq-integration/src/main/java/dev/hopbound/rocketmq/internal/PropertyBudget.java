@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq.internal;
 
 import dev.hopbound.internal.Text;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Counts properties as the broker does: UTF-8 bytes, at key + value + 2 each. */
 public final class PropertyBudget {
@@ -26,19 +27,17 @@ public final class PropertyBudget {
 
     /** Counts bytes only if the number of characters leaves it in doubt. */
     public static boolean exceeds(Map<String, String> properties, int bytes) {
-        return upperBound(properties) > bytes && sizeOf(properties) > bytes;
+        long bound = 0;
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            if (property.getValue() != null) {
+                bound += upperBound(property.getKey(), property.getValue());
+            }
+        }
+        return bound > bytes && sizeOf(properties) > bytes;
     }
 
     /** A character is at most three bytes. */
-    static int upperBound(Map<String, String> properties) {
-        long chars = 0;
-        for (Map.Entry<String, String> property : properties.entrySet()) {
-            if (property.getValue() != null) {
-                chars += String.valueOf(property.getKey()).length()
-                        + property.getValue().length()
-                        + 1L;
-            }
-        }
-        return (int) Math.min(3 * chars, Integer.MAX_VALUE / 2);
+    static long upperBound(@Nullable String key, String value) {
+        return 3L * (String.valueOf(key).length() + value.length()) + 2;
     }
 }

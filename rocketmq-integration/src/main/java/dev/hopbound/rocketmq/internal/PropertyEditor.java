@@ -59,23 +59,35 @@ public final class PropertyEditor {
         for (Map.Entry<String, String> property : properties.entrySet()) {
             String key = property.getKey();
             String value = property.getValue();
-            if (!bookkeeping.isStale(key) && (value == null || !wire.owns(key, value))) {
+            boolean known = wire.knows(key);
+            own.hadTracingKeys |= known;
+            if (value != null && !(known ? wire.owns(key, value) : bookkeeping.isStale(key))) {
                 own.put(key, value);
+                own.sizeBound += PropertyBudget.upperBound(key, value);
             }
         }
         return own;
     }
 
-    /** Returns the properties with this context in place of whatever tracing fields they had. */
-    public EditedProperties forSend(
-            Context context, Map<String, String> properties, Bookkeeping bookkeeping, int budget, int maxCount) {
-        EditedProperties own = applicationsOwn(properties, bookkeeping);
+    /** Returns the context of the properties that {@code own} was made from. */
+    public Context extract(EditedProperties own) {
+        return own.hadTracingKeys ? wire.extract(own.original) : Context.root();
+    }
+
+    /** Adds this context to the application's own properties. */
+    public EditedProperties inject(Context context, EditedProperties own, int budget, int maxCount) {
         int maxFields = maxCount - own.size();
-        FieldPlan plan = wire.planSend(context, own, budget - PropertyBudget.upperBound(own), maxFields);
+        FieldPlan plan = wire.planSend(context, own, (int) Math.max(0, budget - own.sizeBound), maxFields);
         if (plan.isSqueezed()) {
             plan = wire.planSend(context, own, budget - countedSize(own), maxFields);
         }
         return own.apply(plan, true);
+    }
+
+    /** Returns the properties with this context in place of whatever tracing fields they had. */
+    public EditedProperties forSend(
+            Context context, Map<String, String> properties, Bookkeeping bookkeeping, int budget, int maxCount) {
+        return inject(context, applicationsOwn(properties, bookkeeping), budget, maxCount);
     }
 
     /** Returns the properties with every path folded and no hop added, for a send that another tracer handles. */
@@ -115,6 +127,7 @@ public final class PropertyEditor {
                 edited.put(key, value);
             }
         });
+        edited.hadTracingKeys = true;
         edited.apply(folded, forSend);
         if (!PropertyBudget.exceeds(edited, budget)) {
             return edited;

@@ -1,0 +1,164 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.hopbound</groupId>
+    <artifactId>hopbound-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>hopbound-benchmarks</artifactId>
+  <name>Hopbound benchmarks</name>
+  <description>Measures Hopbound beside the propagators and hooks that it replaces. Not published.</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <jmh.version>1.37</jmh.version>
+    <!-- The newest OpenTelemetry that its RocketMQ hooks run on. -->
+    <hooks.opentelemetry.version>1.57.0</hooks.opentelemetry.version>
+    <!-- A pattern for the benchmarks to run, and JMH options. -->
+    <benchmark>.</benchmark>
+    <jmh>-f 3</jmh>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.hopbound</groupId>
+      <artifactId>hopbound-rocketmq</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.hopbound</groupId>
+      <artifactId>hopbound-embedded-broker</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-sdk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-extension-trace-propagators</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry.instrumentation</groupId>
+      <artifactId>opentelemetry-rocketmq-client-4.8</artifactId>
+      <version>2.23.0-alpha</version>
+    </dependency>
+    <dependency>
+      <groupId>io.zipkin.brave</groupId>
+      <artifactId>brave</artifactId>
+      <version>6.3.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.alipay.sofa</groupId>
+      <artifactId>tracer-core</artifactId>
+      <version>4.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/hooks-lib</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-api</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-api-incubator</artifactId>
+                  <version>${hooks.opentelemetry.version}-alpha</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-common</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-context</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-sdk</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-sdk-common</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-sdk-logs</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-sdk-metrics</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry</groupId>
+                  <artifactId>opentelemetry-sdk-trace</artifactId>
+                  <version>${hooks.opentelemetry.version}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <commandlineArgs>--add-opens java.base/java.nio=ALL-UNNAMED -cp %classpath dev.hopbound.benchmarks.Benchmarks ${benchmark} ${jmh}</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

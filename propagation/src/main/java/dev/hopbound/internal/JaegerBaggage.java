@@ -1,0 +1,113 @@
+package dev.hopbound.internal;
+
+import io.opentelemetry.api.baggage.Baggage;
+import io.opentelemetry.api.baggage.BaggageBuilder;
+import io.opentelemetry.api.baggage.BaggageEntry;
+import io.opentelemetry.context.propagation.TextMapSetter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code uberctx-*} fields of one carrier. Text that is written back as it came is stable however a peer encodes. */
+final class JaegerBaggage {
+    static final JaegerBaggage NONE = new JaegerBaggage(Collections.emptyList());
+
+    private static final String PREFIX = JaegerHeader.BAGGAGE_PREFIX;
+
+    private final List<String> fieldsAndTexts;
+
+    private JaegerBaggage(List<String> fieldsAndTexts) {
+        this.fieldsAndTexts = fieldsAndTexts;
+    }
+
+    /** Takes in one field while a carrier is read, and returns the set that holds it. */
+    JaegerBaggage read(String field, @Nullable String text, Set<String> protectedKeys) {
+        if (text == null
+                || field.length() + text.length() > Config.MAX_BAGGAGE_BYTES
+                || !Text.isToken(field, PREFIX.length(), field.length())
+                || (size() >= BaggageHeader.MAX_READ_MEMBERS && !protectedKeys.contains(keyOf(field)))) {
+            return this;
+        }
+        JaegerBaggage all = this == NONE ? new JaegerBaggage(new ArrayList<>(4)) : this;
+        all.fieldsAndTexts.add(field);
+        all.fieldsAndTexts.add(text);
+        return all;
+    }
+
+    int size() {
+        return fieldsAndTexts.size() / 2;
+    }
+
+    /** Returns whether a field has exactly this key, says this value and can be passed on as it is. */
+    boolean repeats(String key, String value) {
+        int index = indexOf(key, value, false);
+        return index >= 0 && Text.isSafe(fieldsAndTexts.get(index + 1), Config.MAX_BAGGAGE_BYTES);
+    }
+
+    /** Adds the entries that the W3C header lacks. Where the two disagree, {@code wins} says whether these count. */
+    Baggage addTo(Baggage w3c, boolean wins) {
+        Map<String, BaggageEntry> entries = w3c.asMap();
+        BaggageBuilder all = w3c.toBuilder();
+        for (int i = 0; i < fieldsAndTexts.size(); i += 2) {
+            String key = twinOf(keyOf(fieldsAndTexts.get(i)), entries.keySet());
+            String text = fieldsAndTexts.get(i + 1);
+            BaggageEntry twin = entries.get(key);
+            if (twin == null || (wins && !JaegerValue.canMean(text, twin.getValue()))) {
+                all.put(key, JaegerValue.decode(text));
+            }
+        }
+        return all.build();
+    }
+
+    <C> void writeAsReceived(@Nullable C carrier, TextMapSetter<C> setter) {
+        for (int i = 0; i < fieldsAndTexts.size(); i += 2) {
+            setter.set(carrier, fieldsAndTexts.get(i), fieldsAndTexts.get(i + 1));
+        }
+    }
+
+    /** Writes one entry, as it came if it still says the same. */
+    <C> void write(String key, String value, @Nullable C carrier, TextMapSetter<C> setter) {
+        // Carriers such as RocketMQ refuse an empty value.
+        if (value.isEmpty()) {
+            return;
+        }
+        int index = indexOf(key, value, false);
+        index = index >= 0 ? index : indexOf(key, value, true);
+        if (index >= 0 && Text.isSafe(fieldsAndTexts.get(index + 1), Config.MAX_BAGGAGE_BYTES)) {
+            setter.set(carrier, fieldsAndTexts.get(index), fieldsAndTexts.get(index + 1));
+        } else {
+            setter.set(carrier, PREFIX + key, JaegerValue.encode(value));
+        }
+    }
+
+    private int indexOf(String key, String value, boolean ignoreCase) {
+        for (int i = 0; i < fieldsAndTexts.size(); i += 2) {
+            String field = fieldsAndTexts.get(i);
+            if (field.length() == PREFIX.length() + key.length()
+                    && field.regionMatches(ignoreCase, PREFIX.length(), key, 0, key.length())
+                    && JaegerValue.canMean(fieldsAndTexts.get(i + 1), value)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Finds the W3C key that a field repeats. Jaeger clients put keys in lower case. */
+    private static String twinOf(String key, Set<String> w3cKeys) {
+        if (!w3cKeys.contains(key)) {
+            for (String w3cKey : w3cKeys) {
+                if (Text.equalsIgnoreCase(w3cKey, key)) {
+                    return w3cKey;
+                }
+            }
+        }
+        return key;
+    }
+
+    private static String keyOf(String field) {
+        return field.substring(PREFIX.length());
+    }
+}

@@ -1,0 +1,153 @@
+package dev.hopbound.rocketmq;
+
+import static dev.hopbound.rocketmq.Hooks.SPAN;
+import static dev.hopbound.rocketmq.Hooks.TOPIC;
+import static dev.hopbound.rocketmq.Hooks.TRACEPARENT;
+import static dev.hopbound.rocketmq.Hooks.delivered;
+import static dev.hopbound.rocketmq.Hooks.message;
+import static dev.hopbound.rocketmq.Hooks.path;
+import static dev.hopbound.rocketmq.Hooks.properties;
+import static dev.hopbound.rocketmq.Hooks.repeat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hopbound.rocketmq.internal.PropertyBudget;
+import io.opentelemetry.api.baggage.Baggage;
+import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.sdk.trace.data.SpanData;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageAccessor;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class MessageEditTest {
+    @RegisterExtension
+    final Telemetry telemetry = new Telemetry();
+
+    private final Hooks hooks = telemetry.hooks(builder -> builder);
+
+    @Test
+    void oneMessageSentThreeTimesMakesThreeSiblings() {
+        Message message = message(properties("traceparent", TRACEPARENT, "rpcId", path(9)));
+        for (int i = 0; i < 3; i++) {
+            assertThat(hooks.send(message).get("rpcId")).endsWith("00000010");
+        }
+        assertThat(telemetry.spans()).extracting(SpanData::getParentSpanId).containsExactly(SPAN, SPAN, SPAN);
+    }
+
+    @Test
+    void aReusedMessageDoesNotCarryOneCallersBaggageToTheNext() {
+        Message message = message(properties());
+        try (Scope caller = Baggage.builder().put("user", "first").build().makeCurrent()) {
+            assertThat(hooks.send(message)).containsEntry("baggage", "user=first");
+        }
+        assertThat(hooks.send(message)).doesNotContainKey("baggage");
+    }
+
+    @Test
+    void whatTheApplicationChangesBetweenSendsCounts() {
+        Message message = message(properties("rpcId", path(9), "mine", "1"));
+        hooks.send(message);
+        message.putUserProperty("rpcId", path(20));
+        message.getProperties().remove("mine");
+        Map<String, String> second = hooks.send(message);
+        assertThat(second.get("rpcId")).endsWith("00000021");
+        assertThat(second).doesNotContainKey("mine");
+    }
+
+    @Test
+    void aSharedMapIsNeverChanged() {
+        Map<String, String> shared = Collections.unmodifiableMap(properties("rpcId", path(99), "MIN_OFFSET", "0"));
+        Message message = message(properties());
+        MessageAccessor.setProperties(message, shared);
+        assertThat(hooks.send(message)).containsOnlyKeys("traceparent", "tracestate", "rpcId");
+    }
+
+    @Test
+    void aConsumedMessageGetsItsBookkeepingBack() {
+        Map<String, String> bookkeeping = properties("MAX_OFFSET", "9", "RETRY_TOPIC", TOPIC, "POP_CK", "0 1 2");
+        MessageExt consumed = delivered(bookkeeping);
+        assertThat(hooks.send(consumed)).containsOnlyKeys("traceparent", "tracestate", "POP_CK");
+        assertThat(consumed.getProperties()).containsAllEntriesOf(bookkeeping);
+    }
+
+    @Test
+    void aSerializedMessageDoesNotNeedHopbound() throws IOException {
+        Message message = message(properties());
+        hooks.send(message);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        new ObjectOutputStream(bytes).writeObject(message);
+        assertThat(bytes.toString("ISO-8859-1")).contains("traceparent").doesNotContain("hopbound");
+    }
+
+    @Test
+    void aDeliveryShedsWhatElseMadeItOversized() {
+        MessageExt message = delivered(
+                properties("traceparent", TRACEPARENT, "baggage", "a=1,b=" + repeat("x", 32_000), "mine", "1"));
+        hooks.consume(() -> false, message);
+        assertThat(message.getProperties())
+                .containsEntry("traceparent", TRACEPARENT)
+                .containsEntry("baggage", "a=1")
+                .containsEntry("mine", "1");
+    }
+
+    @Test
+    void aLocalRedeliveryStartsFromTheStoredPathAgain() {
+        MessageExt message = delivered(properties("traceparent", TRACEPARENT, "rpcId", path(500)));
+        hooks.consume(() -> false, message);
+        hooks.consume(() -> true, message);
+        assertThat(telemetry.spans())
+                .extracting(span -> span.getAttributes().get(AttributeKey.longKey("hopbound.path.depth")))
+                .containsExactly(500L, 500L);
+        assertThat(message.getProperty("rpcId")).hasSize(37);
+    }
+
+    @Test
+    void aSqueezedChainNeverGrows() {
+        for (int own = 31_300; own < 31_800; own += 7) {
+            Map<String, String> sent = properties(
+                    "mine",
+                    repeat("x", own),
+                    "uber-trace-id",
+                    "a:b:0:1",
+                    "baggage",
+                    "a=1,b=22",
+                    "rpcId",
+                    "1.1",
+                    "WAIT",
+                    "true");
+            int size = Integer.MAX_VALUE;
+            for (int hop = 0; hop < 3; hop++) {
+                sent = hooks.resend(sent, consumed -> consumed);
+                // As brokers from 4.9 on do.
+                sent.remove("WAIT");
+                assertThat(PropertyBudget.sizeOf(sent)).as("with %d bytes", own).isLessThanOrEqualTo(size);
+                size = PropertyBudget.sizeOf(sent);
+            }
+            assertThat(size).isLessThanOrEqualTo(Math.max(PropertyBudget.BUDGET, own + 6));
+        }
+    }
+
+    @Test
+    void theGrpcLimitsAreKept() {
+        GrpcPropagation grpc = GrpcPropagation.create(telemetry.sdk);
+        Context context = grpc.extract(
+                properties("traceparent", TRACEPARENT, "rpcId", path(5_000), "baggage", "a=" + repeat("x", 2_000)));
+        assertThat(grpc.inject(context, properties("MIN_OFFSET", "0")))
+                .containsOnlyKeys("traceparent", "tracestate", "rpcId", "baggage");
+        assertThat(grpc.inject(context, properties("mine", repeat("x", 14_000))))
+                .containsOnlyKeys("mine", "traceparent", "tracestate", "rpcId");
+        Map<String, String> many = new HashMap<>();
+        IntStream.range(0, 126).forEach(i -> many.put("k" + i, "v"));
+        assertThat(grpc.inject(context, many)).hasSize(128).containsKeys("traceparent", "tracestate");
+    }
+}
