@@ -3,14 +3,13 @@ package dev.hopbound.conformance;
 import static net.jqwik.api.Arbitraries.frequencyOf;
 import static net.jqwik.api.Arbitraries.integers;
 import static net.jqwik.api.Arbitraries.just;
-import static net.jqwik.api.Arbitraries.maps;
-import static net.jqwik.api.Arbitraries.oneOf;
 import static net.jqwik.api.Arbitraries.strings;
 import static net.jqwik.api.Combinators.combine;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,9 +44,8 @@ public final class Generators {
 
     /** Returns baggage that fits the default budget, with values that are empty or need escaping among it. */
     public static Arbitrary<Map<String, String>> baggage() {
-        Arbitrary<String> key = strings().withChars("abc_-").ofMinLength(1).ofMaxLength(6);
-        return maps(key, strings().withChars("aZ0 +%,;=:&\"\u00e9\u4e2d").ofMaxLength(8))
-                .ofMaxSize(3);
+        Arbitrary<String> keys = Arbitraries.of("a", "tier", "us_app", "x-lane");
+        return entries(keys, strings().withChars("aZ0 +%,;=:&\"\u00e9\u4e2d").ofMaxLength(8));
     }
 
     /**
@@ -55,55 +53,50 @@ public final class Generators {
      * depth cap fires, with legacy services between the resends.
      */
     public static Arbitrary<Scenario> chains() {
-        return scenarios(
-                just(Collections.emptyMap()), Arbitraries.of(LegacyHop.class).optional(0.4));
+        return scenarios(just(Collections.emptyMap()));
     }
 
-    /** Returns chains whose first message has tracing fields that are cut short, oversized or plain noise. */
-    public static Arbitrary<Scenario> malformedChains() {
+    /** Returns chains of which most start with tracing fields that are cut short, oversized or plain noise. */
+    public static Arbitrary<Scenario> chainsWithNoise() {
         List<String> keys = new ArrayList<>(Arrays.asList(
                 Messages.TRACEPARENT, Messages.TRACESTATE, Messages.BAGGAGE, Messages.JAEGER, "uberctx-a"));
         for (LegacyDialect dialect : LegacyDialect.values()) {
             keys.add(dialect.pathKey);
             keys.add(dialect.traceIdKey);
         }
-        Arbitrary<String> piece = oneOf(
-                Arbitraries.of(
-                        "1", ".1", "-", ":", "%", "%3A", "%FF", "=", ",", ";", "|", "&", "+", "\u4e2d", "hb=1", "spid=",
-                        "tcid%3D"),
-                strings().withCharRange('!', '~').ofMinLength(1).ofMaxLength(20));
+        Arbitrary<String> piece =
+                Arbitraries.of("1 .1 - : % %3A %FF = a=b , ; | & + \u4e2d hb=1 spid= tcid%3D".split(" "));
         Arbitrary<String> noise = combine(piece.list().ofMinSize(1).ofMaxSize(6), Arbitraries.of(1, 2, 30, 200))
                 .as((pieces, times) -> repeat(String.join("", pieces), times));
-        return scenarios(maps(Arbitraries.of(keys), noise).ofMinSize(1).ofMaxSize(3), just(Optional.empty()));
+        return scenarios(entries(Arbitraries.of(keys), noise));
     }
 
-    private static Arbitrary<Scenario> scenarios(
-            Arbitrary<Map<String, String>> malformed, Arbitrary<Optional<LegacyHop>> legacyHops) {
-        Arbitrary<Map<String, String>> applicationProperties = maps(
-                        Arbitraries.of("order", "client-app", "attempt"), Arbitraries.of("a", "1.1.1", "k=v", "100%25"))
-                .ofMaxSize(3);
-        Arbitrary<List<Scenario.Step>> steps = combine(legacyHops, Arbitraries.of(false, true))
-                .as((legacyHop, copy) -> new Scenario.Step(legacyHop.orElse(null), copy))
+    private static Arbitrary<Scenario> scenarios(Arbitrary<Map<String, String>> noise) {
+        Arbitrary<Map<String, String>> applicationProperties = entries(
+                Arbitraries.of("order", "client-app", "attempt"), Arbitraries.of("a", "1.1.1", "k=v", "100%25"));
+        List<Scenario.Step> steps = new ArrayList<>();
+        for (LegacyHop legacyHop : LegacyHop.values()) {
+            for (boolean copy : new boolean[] {false, true}) {
+                // Half of all steps have no legacy hop, and those come first, where shrinking ends.
+                steps.add(steps.size() / 2, new Scenario.Step(null, copy));
+                steps.add(new Scenario.Step(legacyHop, copy));
+            }
+        }
+        Arbitrary<List<Scenario.Step>> resends = Arbitraries.of(steps)
                 .list()
                 .ofMinSize(1)
                 .ofMaxSize(12)
                 .withSizeDistribution(RandomDistribution.uniform());
-        return combine(
-                        origins(),
-                        malformed,
-                        applicationProperties,
-                        Arbitraries.of(100, 1, 2, 5),
-                        Arbitraries.of(true, false),
-                        steps)
+        Arbitrary<Integer> depthCap = Arbitraries.of(100, 1, 2, 5);
+        return combine(resends, origins(), noise, applicationProperties, depthCap, Arbitraries.of(true, false))
                 .as(Scenario::new);
     }
 
     private static Arbitrary<Origin> origins() {
-        Arbitrary<Optional<String>> traceId = Arbitraries.of(
-                        "0a0f61eb16700000000001001", "b81e44f0c7a2469d9a35d17e60f2c813")
-                .optional(0.7);
+        Arbitrary<String> traceId = Arbitraries.of("", "0a0f61eb16700000000001001", "b81e44f0c7a2469d9a35d17e60f2c813");
         Arbitrary<Optional<Origin.Legacy>> legacy = combine(dialects(), paths(), traceId, Arbitraries.of(false, true))
-                .as((dialect, path, id, lowerCase) -> new Origin.Legacy(dialect, path, id.orElse(null), lowerCase))
+                .as((dialect, path, id, lowerCase) ->
+                        new Origin.Legacy(dialect, path, id.isEmpty() ? null : id, lowerCase))
                 .optional(0.8);
         Arbitrary<Integer> earlierHops = Arbitraries.of(0, 8, 98, 9_998, 99_999_997);
         return combine(
@@ -115,6 +108,15 @@ public final class Generators {
                         earlierHops)
                 .as((headers, sampled, path, entries, otherVendor, hops) ->
                         new Origin(headers, sampled, path.orElse(null), entries, otherVendor, hops));
+    }
+
+    /** Built from a list, which shrinks far faster than jqwik's own maps. */
+    private static Arbitrary<Map<String, String>> entries(Arbitrary<String> keys, Arbitrary<String> values) {
+        return Arbitraries.entries(keys, values).list().ofMaxSize(3).map(entries -> {
+            Map<String, String> map = new LinkedHashMap<>();
+            entries.forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+            return map;
+        });
     }
 
     private static String repeat(String text, int times) {

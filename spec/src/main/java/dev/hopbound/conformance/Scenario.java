@@ -32,8 +32,8 @@ public final class Scenario {
 
     final Origin origin;
 
-    /** Fields that overwrite the origin's. With any, only the promises that hold for every input are checked. */
-    final Map<String, String> malformed;
+    /** Fields that overwrite the origin's. With any, the legacy services stay out. */
+    final Map<String, String> noise;
 
     final Map<String, String> applicationProperties;
     final int depthCap;
@@ -41,14 +41,14 @@ public final class Scenario {
     private final List<Step> steps;
 
     Scenario(
+            List<Step> steps,
             Origin origin,
-            Map<String, String> malformed,
+            Map<String, String> noise,
             Map<String, String> applicationProperties,
             int depthCap,
-            boolean withSdk,
-            List<Step> steps) {
+            boolean withSdk) {
         this.origin = origin;
-        this.malformed = malformed;
+        this.noise = noise;
         this.applicationProperties = applicationProperties;
         this.depthCap = depthCap;
         this.withSdk = withSdk;
@@ -58,7 +58,7 @@ public final class Scenario {
     /** Returns a new map with the properties of the first message. */
     public Map<String, String> firstMessage() {
         Map<String, String> message = origin.fields();
-        malformed.forEach((key, value) -> Messages.put(message, key, value));
+        noise.forEach((key, value) -> Messages.put(message, key, value));
         message.putAll(applicationProperties);
         return message;
     }
@@ -73,7 +73,7 @@ public final class Scenario {
         Map<String, String> message = firstMessage();
         for (Step step : steps) {
             LegacyHop legacyHop = step.legacyHop;
-            if (legacyHop != null && !sent.isEmpty() && legacyHop.understands(message)) {
+            if (legacyHop != null && !sent.isEmpty() && noise.isEmpty() && legacyHop.understands(message)) {
                 message = player.play(legacyHop.apply(message), step);
             } else {
                 message = player.play(new LinkedHashMap<>(message), new Step(null, step.copyEverything));

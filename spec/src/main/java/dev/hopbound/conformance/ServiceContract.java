@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.AfterFailureMode;
-import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
@@ -38,19 +37,19 @@ public abstract class ServiceContract {
 
     /** Promise 1: no send is larger than the one before, whatever the first message held. */
     @Property(seed = SEED)
-    public void neverLarger(@ForAll("anyChains") Scenario scenario) throws Exception {
+    public void neverLarger(@ForAll("chainsWithNoise") Scenario scenario) throws Exception {
         SizeAssertions.assertNeverLarger(
                 play(scenario).stream().map(hop -> hop.sent).collect(toList()));
     }
 
     /** Promise 2: every send is within the ceiling, whatever the first message held. */
     @Property(seed = SEED)
-    public void withinTheCeiling(@ForAll("anyChains") Scenario scenario) throws Exception {
+    public void withinTheCeiling(@ForAll("chainsWithNoise") Scenario scenario) throws Exception {
         for (Hop hop : play(scenario)) {
             Map<String, String> written = new HashMap<>(hop.sent);
             if (hop.step.copyEverything) {
                 // Noise that the application copied is its own.
-                written.values().removeAll(scenario.malformed.values());
+                written.values().removeAll(scenario.noise.values());
             }
             SizeAssertions.assertWithinCeiling(written);
         }
@@ -91,7 +90,7 @@ public abstract class ServiceContract {
      * that a broker would refuse.
      */
     @Property(seed = SEED)
-    public void doesNoHarm(@ForAll("anyChains") Scenario scenario) throws Exception {
+    public void doesNoHarm(@ForAll("chainsWithNoise") Scenario scenario) throws Exception {
         for (Hop hop : play(scenario)) {
             hop.expect("the number of listener calls", hop.listenerCalls.size(), 1);
             hop.check(hop.contextRestored, "the thread's context was not restored");
@@ -114,8 +113,8 @@ public abstract class ServiceContract {
     }
 
     @Provide
-    final Arbitrary<Scenario> anyChains() {
-        return Arbitraries.oneOf(Generators.chains(), Generators.malformedChains());
+    final Arbitrary<Scenario> chainsWithNoise() {
+        return Generators.chainsWithNoise();
     }
 
     private List<Hop> play(Scenario scenario) throws Exception {
