@@ -69,6 +69,25 @@
       <version>1.8.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Jaeger's version. SOFATracer asks for an older one, and runs on this. -->
+    <dependency>
+      <groupId>io.opentracing</groupId>
+      <artifactId>opentracing-api</artifactId>
+      <version>0.33.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentracing</groupId>
+      <artifactId>opentracing-util</artifactId>
+      <version>0.33.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentracing</groupId>
+      <artifactId>opentracing-noop</artifactId>
+      <version>0.33.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -78,5 +97,17 @@
         <targetPath>dev/hopbound/conformance/vectors</targetPath>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- SOFATracer would log under the home directory. -->
+          <systemPropertyVariables>
+            <SOFA_TRACER_LOGGING_PATH>${project.build.directory}/sofa</SOFA_TRACER_LOGGING_PATH>
+            <logging.path>${project.build.directory}/sofa</logging.path>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>
