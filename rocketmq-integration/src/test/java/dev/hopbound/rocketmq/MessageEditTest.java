@@ -81,6 +81,13 @@ class MessageEditTest {
     }
 
     @Test
+    void onlyARetryCopysWaitIsReset() {
+        assertThat(hooks.send(message(properties("RETRY_TOPIC", TOPIC, "WAIT", "false"))))
+                .containsEntry("WAIT", "true");
+        assertThat(hooks.send(message(properties("WAIT", "false")))).containsEntry("WAIT", "false");
+    }
+
+    @Test
     void aSerializedMessageDoesNotNeedHopbound() throws IOException {
         Message message = message(properties());
         hooks.send(message);

@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq.internal;
 
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** What broker and client note on a message about one delivery, and a copied property map drags into the next. */
@@ -46,5 +47,15 @@ public enum Bookkeeping {
     /** Returns whether the key must not go out with the message. */
     public boolean isStale(String key) {
         return this != CURRENT && STALE.contains(key) && (this == NEW_MESSAGE || !NEEDED_BY_CONSUMER.contains(key));
+    }
+
+    /**
+     * The broker's retry copy says WAIT=false whatever the message said. Copied along, that is a byte longer than the default
+     * and turns synchronous flushing off for the rest of the chain.
+     */
+    void resetWait(Map<String, String> given, Map<String, String> edited) {
+        if (this != CURRENT && given.containsKey("RETRY_TOPIC")) {
+            edited.replace("WAIT", "false", "true");
+        }
     }
 }

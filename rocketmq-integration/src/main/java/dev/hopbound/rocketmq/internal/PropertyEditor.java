@@ -66,6 +66,7 @@ public final class PropertyEditor {
                 own.sizeBound += PropertyBudget.upperBound(key, value);
             }
         }
+        bookkeeping.resetWait(properties, own);
         return own;
     }
 
@@ -127,6 +128,7 @@ public final class PropertyEditor {
                 edited.put(key, value);
             }
         });
+        bookkeeping.resetWait(properties, edited);
         edited.hadTracingKeys = true;
         edited.apply(folded, forSend);
         if (!PropertyBudget.exceeds(edited, budget)) {
