@@ -1,0 +1,44 @@
+package dev.hopbound.spring.internal;
+
+import dev.hopbound.rocketmq.RocketMqTracing;
+import io.opentelemetry.context.Context;
+import org.apache.rocketmq.client.impl.producer.DefaultMQProducerImpl;
+import org.apache.rocketmq.spring.annotation.ExtRocketMQTemplateConfiguration;
+import org.apache.rocketmq.spring.core.RocketMQTemplate;
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+
+/**
+ * Adds the bare hooks to the producers of {@link ExtRocketMQTemplateConfiguration} templates. rocketmq-spring makes and
+ * starts those in one step, in this same callback of an earlier bean, so {@code install} comes too late. Listener
+ * containers, schedulers and web servers have not started yet, so nothing is sending.
+ */
+final class ExtendedTemplates implements SmartInitializingSingleton {
+    private final ListableBeanFactory beans;
+    private final RocketMqTracing tracing;
+
+    ExtendedTemplates(ListableBeanFactory beans, RocketMqTracing tracing) {
+        this.beans = beans;
+        this.tracing = tracing;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        beans.getBeansWithAnnotation(ExtRocketMQTemplateConfiguration.class).forEach((name, bean) -> {
+            if (bean instanceof RocketMQTemplate && !ScopedProxyUtils.isScopedTarget(name)) {
+                addHooks((RocketMQTemplate) bean);
+            }
+        });
+    }
+
+    @SuppressWarnings("deprecation") // There is no other way to the hooks.
+    private void addHooks(RocketMQTemplate template) {
+        if (template.getProducer() != null) {
+            DefaultMQProducerImpl client = template.getProducer().getDefaultMQProducerImpl();
+            client.setAsyncSenderExecutor(Context.taskWrapping(client.getAsyncSenderExecutor()));
+            client.registerSendMessageHook(tracing.sendHook());
+            client.registerCheckForbiddenHook(tracing.strictHook());
+        }
+    }
+}

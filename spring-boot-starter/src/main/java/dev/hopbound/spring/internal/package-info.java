@@ -1,0 +1,2 @@
+/** Not API: anything here can change in any release. */
+package dev.hopbound.spring.internal;

@@ -1,0 +1,119 @@
+package dev.hopbound.spring.internal;
+
+import static dev.hopbound.spring.internal.Wiring.TRACEPARENT;
+import static dev.hopbound.spring.internal.Wiring.TRACE_ID;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.opentelemetry.api.baggage.Baggage;
+import io.opentelemetry.api.baggage.propagation.W3CBaggagePropagator;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.propagation.ContextPropagators;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import io.opentelemetry.context.propagation.TextMapPropagator;
+import io.opentelemetry.extension.trace.propagation.B3Propagator;
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+
+/** The application's propagator beans stand where Boot's would. */
+@SuppressWarnings("deprecation")
+class PropagatorWiringTest {
+    private final Map<String, String> headers = new HashMap<>();
+
+    @Test
+    void eachFieldIsWrittenOnceAndBaggageStaysWithinTheBudget() {
+        headers.put("traceparent", TRACEPARENT);
+        withPropagator(propagator -> {
+            Context context = extract(propagator)
+                    .with(Baggage.builder().put("tenant", "longer-than-allowed").build());
+            List<Map.Entry<String, String>> written = new ArrayList<>();
+
+            propagator.inject(
+                    context, written, (list, key, value) -> list.add(new AbstractMap.SimpleEntry<>(key, value)));
+
+            assertThat(written).contains(entry("traceparent", TRACEPARENT));
+            assertThat(written)
+                    .extracting(Map.Entry::getKey)
+                    .doesNotHaveDuplicates()
+                    .contains("tracestate", "b3")
+                    .doesNotContain("baggage");
+        });
+    }
+
+    @Test
+    void anotherFormatIsStillRead() {
+        headers.put("b3", TRACE_ID + "-19f4c2aa07d3e6b1-1");
+        withPropagator(propagator -> assertThat(traceIdOf(extract(propagator))).isEqualTo(TRACE_ID));
+    }
+
+    @Test
+    void noOtherPropagatorUndoesARollover() {
+        headers.put("traceparent", TRACEPARENT);
+        headers.put("b3", TRACE_ID + "-19f4c2aa07d3e6b1-1");
+        headers.put("rpcId", "1.1.1.1.1.1");
+        withPropagator(propagator -> assertThat(traceIdOf(extract(propagator))).isNotEqualTo(TRACE_ID));
+    }
+
+    /** Micrometer keeps nothing else of an extracted context when it starts a span. */
+    @Test
+    void theExtractedSpanAloneStillKnowsItsPath() {
+        headers.put("traceparent", TRACEPARENT);
+        headers.put("rpcId", Wiring.PATH);
+        withPropagator(propagator -> {
+            Map<String, String> written = new HashMap<>();
+
+            propagator.inject(Context.root().with(Span.fromContext(extract(propagator))), written, Map::put);
+
+            assertThat(written.get("rpcId")).matches(Wiring.ANCHOR);
+        });
+    }
+
+    @Test
+    void baggageFromOtherFieldsIsKept() {
+        headers.put("baggage", "a=1");
+        headers.put("ot-tracer-traceid", TRACE_ID);
+        headers.put("ot-tracer-spanid", "19f4c2aa07d3e6b1");
+        headers.put("ot-tracer-sampled", "true");
+        headers.put("ot-baggage-b", "2");
+        withPropagator(propagator ->
+                assertThat(Baggage.fromContext(extract(propagator)).asMap()).containsOnlyKeys("a", "b"));
+    }
+
+    private static void withPropagator(Consumer<TextMapPropagator> check) {
+        TextMapPropagator others = TextMapPropagator.composite(
+                W3CTraceContextPropagator.getInstance(),
+                W3CBaggagePropagator.getInstance(),
+                B3Propagator.injectingSingleHeader(),
+                io.opentelemetry.extension.trace.propagation.OtTracePropagator.getInstance());
+        Wiring.STARTER
+                .withPropertyValues("hopbound.depth.cap=5", "hopbound.baggage.max.bytes=10")
+                .withBean("others", TextMapPropagator.class, () -> others)
+                .run(context ->
+                        check.accept(context.getBean(ContextPropagators.class).getTextMapPropagator()));
+    }
+
+    private static String traceIdOf(Context context) {
+        return Span.fromContext(context).getSpanContext().getTraceId();
+    }
+
+    private Context extract(TextMapPropagator propagator) {
+        return propagator.extract(Context.root(), headers, new TextMapGetter<Map<String, String>>() {
+            @Override
+            public Iterable<String> keys(Map<String, String> carrier) {
+                return carrier.keySet();
+            }
+
+            @Override
+            public String get(Map<String, String> carrier, String key) {
+                return carrier.get(key);
+            }
+        });
+    }
+}
