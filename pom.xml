@@ -29,6 +29,7 @@
     <module>embedded-broker</module>
     <module>rocketmq-integration</module>
     <module>spring-boot-starter</module>
+    <module>bom</module>
     <module>cli</module>
     <module>demo</module>
   </modules>
@@ -40,6 +41,10 @@
     <!-- The last check asks for a Java 9 method. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:JavaDurationGetSecondsToToSeconds:OFF</errorprone.options>
 
+    <!-- A library module sets its name; one that is not published sets the skip. -->
+    <module.name/>
+    <maven.deploy.skip>false</maven.deploy.skip>
+
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <rocketmq.version>5.5.0</rocketmq.version>
     <caffeine.version>2.9.3</caffeine.version>
@@ -48,6 +53,7 @@
     <junit.version>5.14.5</junit.version>
     <jqwik.version>1.9.3</jqwik.version>
     <assertj.version>3.27.7</assertj.version>
+    <dependency-plugin.version>3.11.0</dependency-plugin.version>
   </properties>
 
   <dependencyManagement>
@@ -120,6 +126,17 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                <addDefaultEntries>false</addDefaultEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -132,6 +149,10 @@
         <plugin>
           <artifactId>maven-deploy-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>${dependency-plugin.version}</version>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
@@ -170,9 +191,114 @@
       </modules>
     </profile>
 
+    <!-- Separate projects that use the installed artifacts, so run install first. -->
+    <profile>
+      <id>adoption</id>
+      <modules>
+        <module>adoption</module>
+      </modules>
+    </profile>
+
+    <!-- What a published version has besides its jars. See docs/releasing.md. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <skipSource>${maven.deploy.skip}</skipSource>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <sourceFileExcludes>
+                <exclude>**/internal/**</exclude>
+              </sourceFileExcludes>
+              <doclint>all,-missing</doclint>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <locale>en</locale>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Fails on a change that breaks users of the version that -Dapi.baseline names. -->
+    <profile>
+      <id>api-check</id>
+      <activation>
+        <property>
+          <name>api.baseline</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <skip>${maven.deploy.skip}</skip>
+              <oldVersion>
+                <dependency>
+                  <groupId>${project.groupId}</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${api.baseline}</version>
+                </dependency>
+              </oldVersion>
+              <parameter>
+                <includes>
+                  <include>dev.hopbound</include>
+                </includes>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                  <exclude>dev.hopbound.cli</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The formatter check and Error Prone on all code, and NullAway on the source alone. -->
     <profile>
       <id>lint</id>
+      <modules>
+        <module>adoption</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

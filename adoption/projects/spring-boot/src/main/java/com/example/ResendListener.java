@@ -1,0 +1,51 @@
+package com.example;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Locale;
+import org.apache.rocketmq.client.producer.SendCallback;
+import org.apache.rocketmq.client.producer.SendResult;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.apache.rocketmq.spring.annotation.RocketMQMessageListener;
+import org.apache.rocketmq.spring.core.RocketMQListener;
+import org.apache.rocketmq.spring.core.RocketMQTemplate;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.messaging.support.MessageBuilder;
+import org.springframework.stereotype.Component;
+
+/** Counts a message's body down: in turn by a copy through one template, and afresh and async through the other. */
+@Component
+@RocketMQMessageListener(topic = "${topic}", consumerGroup = "${topic}")
+class ResendListener implements RocketMQListener<MessageExt> {
+    private final RocketMQTemplate standard;
+    private final ExtendedTemplate extended;
+
+    ResendListener(@Qualifier("rocketMQTemplate") RocketMQTemplate standard, ExtendedTemplate extended) {
+        this.standard = standard;
+        this.extended = extended;
+    }
+
+    @Override
+    public void onMessage(MessageExt message) {
+        int left = Integer.parseInt(new String(message.getBody(), UTF_8));
+        MessageBuilder<String> next = MessageBuilder.withPayload(String.format(Locale.ROOT, "%03d", left - 1));
+        if (left % 2 == 1) {
+            standard.syncSend(
+                    message.getTopic(),
+                    next.copyHeaders(message.getProperties()).build());
+        } else if (left > 0) {
+            extended.asyncSend(message.getTopic(), next.build(), new LogFailure());
+        }
+    }
+
+    private static final class LogFailure implements SendCallback {
+        @Override
+        public void onSuccess(SendResult result) {}
+
+        @Override
+        public void onException(Throwable cause) {
+            LoggerFactory.getLogger(ResendListener.class).error("Could not resend", cause);
+        }
+    }
+}

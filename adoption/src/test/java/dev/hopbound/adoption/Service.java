@@ -1,0 +1,153 @@
+package dev.hopbound.adoption;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionTimeoutException;
+import org.awaitility.core.TerminalFailureException;
+
+/** One project's service in a JVM of its own, with a topic and an OTLP receiver to itself. */
+final class Service implements AutoCloseable {
+    private static final AtomicInteger RUNS = new AtomicInteger();
+    /** On a busy machine the agent takes minutes to start. */
+    private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    final SharedBroker shared;
+    final String topic;
+    final OtlpReceiver receiver = new OtlpReceiver();
+
+    private final List<String> options = new ArrayList<>();
+    private final Path home;
+    private List<String> main = List.of(Resender.class.getName());
+    private String javaHome = System.getProperty("java8.home");
+    private Process process;
+
+    Service(SharedBroker shared, String project, String variant) throws Exception {
+        this.shared = shared;
+        topic = project + "-" + variant.replace('.', '_') + "-" + RUNS.incrementAndGet();
+        home = Files.createDirectories(Path.of("target/services", topic).toAbsolutePath());
+        shared.broker.createTopic(topic, 1);
+        options.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-cp"));
+        options.add(String.join(
+                File.pathSeparator,
+                Path.of("target/classes").toAbsolutePath().toString(),
+                Projects.file(project, "classes").toString(),
+                Projects.dependencies(project, variant)));
+        set("user.home", home);
+        set("topic", topic);
+        set("rocketmq.name-server", shared.broker.nameServerAddress());
+        set("rocketmq.namesrv.addr", shared.broker.nameServerAddress());
+        set("rocketmq.client.rebalance.waitInterval", 500);
+    }
+
+    Service set(String property, Object value) {
+        options.add("-D" + property + "=" + value);
+        return this;
+    }
+
+    /** Hands the resender's clients to this class of the project. */
+    Service adopting(String className) {
+        main = List.of(Resender.class.getName(), "com.example." + className);
+        return this;
+    }
+
+    /** Runs the project's own main class in place of the resender. */
+    Service running(String className) {
+        main = List.of("com.example." + className);
+        return this;
+    }
+
+    Service onJava17() {
+        javaHome = System.getProperty("java.home");
+        return this;
+    }
+
+    /** Sends traces to the receiver and nothing anywhere else, and lets no detector look for a cloud. */
+    Service autoconfigured(String propagators) {
+        return set("otel.propagators", propagators)
+                .set("otel.exporter.otlp.endpoint", receiver.address())
+                .set("otel.exporter.otlp.protocol", "http/protobuf")
+                .set("otel.metrics.exporter", "none")
+                .set("otel.logs.exporter", "none")
+                .set(
+                        "otel.java.enabled.resource.providers",
+                        "io.opentelemetry.sdk.autoconfigure.EnvironmentResourceProvider")
+                .set("otel.resource.providers.aws.enabled", false)
+                .set("otel.resource.providers.azure.enabled", false)
+                .set("otel.resource.providers.gcp.enabled", false)
+                .set("otel.bsp.schedule.delay", 50)
+                .set("otel.hopbound.depth.cap", ResendChain.DEPTH_CAP);
+    }
+
+    Service underAgent(String propagators) {
+        options.add("-javaagent:" + Projects.file("agent", "dependency/opentelemetry-javaagent.jar"));
+        return set("otel.javaagent.extensions", Projects.file("agent", "dependency/hopbound-propagation.jar"))
+                .autoconfigured(propagators);
+    }
+
+    void start() throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(javaHome, "bin", "java").toString());
+        command.addAll(options);
+        command.addAll(main);
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(home.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(home.resolve("output.log").toFile());
+        // The caller's OTEL_* or proxy variables could send the service elsewhere.
+        builder.environment().keySet().retainAll(List.of("SystemRoot", "TEMP"));
+        process = builder.start();
+    }
+
+    List<MessageExt> stored() {
+        return shared.broker.storedMessages(topic);
+    }
+
+    String output() {
+        try {
+            return new String(Files.readAllBytes(home.resolve("output.log")), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Waits while the service runs, and shows its output if the condition does not come. */
+    void await(String what, Callable<Boolean> condition) {
+        try {
+            Awaitility.await(what)
+                    .atMost(PATIENCE)
+                    .failFast("The service ended", () -> !process.isAlive())
+                    .until(condition);
+        } catch (ConditionTimeoutException | TerminalFailureException e) {
+            throw new AssertionError("Waited in vain for " + what + ". The service wrote:\n" + output(), e);
+        }
+    }
+
+    /** Asks the service to end, which makes its SDK send the spans that it still has. */
+    void stop() throws InterruptedException {
+        process.destroy();
+        if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            throw new AssertionError("The service did not stop. It wrote:\n" + output());
+        }
+    }
+
+    @Override
+    public void close() {
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
+        }
+        receiver.close();
+    }
+}

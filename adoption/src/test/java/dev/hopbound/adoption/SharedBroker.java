@@ -1,0 +1,56 @@
+package dev.hopbound.adoption;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hopbound.broker.EmbeddedBroker;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.common.message.Message;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/** The one broker of all the tests, and a producer with no hooks that stands for a legacy service. */
+final class SharedBroker implements AutoCloseable {
+    final EmbeddedBroker broker;
+
+    private final DefaultMQProducer legacy;
+
+    private SharedBroker() {
+        try {
+            broker = EmbeddedBroker.start();
+            legacy = broker.connect(new DefaultMQProducer("legacy"));
+            legacy.setSendMsgTimeout(30_000);
+            legacy.start();
+        } catch (Exception e) {
+            throw new IllegalStateException("The broker did not start", e);
+        }
+    }
+
+    void send(String topic, String body, Map<String, String> properties) throws Exception {
+        Message message = new Message(topic, body.getBytes(UTF_8));
+        properties.forEach(message::putUserProperty);
+        legacy.send(message);
+    }
+
+    @Override
+    public void close() throws IOException {
+        legacy.shutdown();
+        broker.close();
+    }
+
+    static final class Resolver implements ParameterResolver {
+        @Override
+        public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+            return parameter.getParameter().getType() == SharedBroker.class;
+        }
+
+        @Override
+        public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+            return context.getRoot()
+                    .getStore(ExtensionContext.Namespace.GLOBAL)
+                    .getOrComputeIfAbsent(SharedBroker.class, key -> new SharedBroker());
+        }
+    }
+}
