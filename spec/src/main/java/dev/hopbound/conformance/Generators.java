@@ -1,6 +1,5 @@
 package dev.hopbound.conformance;
 
-import static net.jqwik.api.Arbitraries.frequencyOf;
 import static net.jqwik.api.Arbitraries.integers;
 import static net.jqwik.api.Arbitraries.just;
 import static net.jqwik.api.Arbitraries.strings;
@@ -16,7 +15,6 @@ import java.util.Optional;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomDistribution;
-import net.jqwik.api.Tuple;
 
 /** jqwik generators for what a mixed fleet puts on messages. Each shrinks towards the plainest case. */
 public final class Generators {
@@ -29,10 +27,8 @@ public final class Generators {
         Arbitrary<String> level = combine(
                         Arbitraries.of(".", "^", "~"), integers().between(1, 1_000))
                 .as((separator, index) -> separator + index);
-        Arbitrary<Integer> loops = frequencyOf(
-                Tuple.of(6, integers().between(0, 12)),
-                Tuple.of(3, integers().between(0, 120)),
-                Tuple.of(1, integers().between(0, 16_500)));
+        // Around the lengths and counts where something changes.
+        Arbitrary<Integer> loops = Arbitraries.of(0, 1, 2, 7, 8, 22, 24, 52, 64, 97, 99, 998, 16_500);
         return combine(prefix, root, level.list().ofMaxSize(4), loops)
                 .as((app, first, levels, count) -> app + first + String.join("", levels) + repeat(".1", count));
     }
@@ -119,7 +115,7 @@ public final class Generators {
         });
     }
 
-    private static String repeat(String text, int times) {
+    static String repeat(String text, int times) {
         return String.join("", Collections.nCopies(times, text));
     }
 }
