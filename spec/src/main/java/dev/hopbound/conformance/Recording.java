@@ -70,7 +70,7 @@ final class Recording implements SpanProcessor {
             Context before = Context.current();
             try {
                 hop.sent = new LinkedHashMap<>(service.consumeAndResend(
-                        received, step.copyEverything, () -> hop.listenerCalls.add(currentBaggage())));
+                        received, step.copyEverything, () -> hop.listenerCalls.add(valuesOf(Baggage.current()))));
             } finally {
                 hop.contextRestored = Context.current() == before;
                 restore(before);
@@ -89,9 +89,9 @@ final class Recording implements SpanProcessor {
         Scope unused = context.makeCurrent();
     }
 
-    private static Map<String, String> currentBaggage() {
+    static Map<String, String> valuesOf(Baggage baggage) {
         Map<String, String> entries = new HashMap<>();
-        Baggage.current().forEach((key, entry) -> entries.put(key, entry.getValue()));
+        baggage.forEach((key, entry) -> entries.put(key, entry.getValue()));
         return entries;
     }
 }
