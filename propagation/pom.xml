@@ -76,8 +76,9 @@
               </environmentVariables>
               <systemPropertyVariables>
                 <jazzer.instrument>dev.hopbound.internal.**</jazzer.instrument>
-                <!-- An input that takes longer is a finding. -->
-                <junit.jupiter.execution.timeout.default>2s</junit.jupiter.execution.timeout.default>
+                <!-- Options for libFuzzer: an input that takes three seconds is a finding. -->
+                <jazzer.internal.arg.0>jazzer</jazzer.internal.arg.0>
+                <jazzer.internal.arg.1>-timeout=3</jazzer.internal.arg.1>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -179,6 +179,9 @@ class BaggageTest {
     @Test
     void keysThatDifferInCaseStayApart() {
         assertThat(hop("uberctx-k", "1", "uberctx-K", "2")).containsEntry("baggage", "K=2,k=1");
+        assertThat(hop("baggage", "A=1,a=2", "uberctx-a", "1", "traceparent", TRACEPARENT))
+                .containsEntry("uberctx-A", "1")
+                .containsEntry("uberctx-a", "2");
     }
 
     @ParameterizedTest

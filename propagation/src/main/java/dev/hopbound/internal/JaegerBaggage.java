@@ -43,7 +43,7 @@ final class JaegerBaggage {
 
     /** Returns whether a field has exactly this key, says this value and can be passed on as it is. */
     boolean repeats(String key, String value) {
-        int index = indexOf(key, value, false);
+        int index = indexOf(key, value, null);
         return index >= 0 && Text.isSafe(fieldsAndTexts.get(index + 1), Config.MAX_BAGGAGE_BYTES);
     }
 
@@ -69,13 +69,13 @@ final class JaegerBaggage {
     }
 
     /** Writes one entry, as it came if it still says the same. */
-    <C> void write(String key, String value, @Nullable C carrier, TextMapSetter<C> setter) {
+    <C> void write(Baggage all, String key, String value, @Nullable C carrier, TextMapSetter<C> setter) {
         // Carriers such as RocketMQ refuse an empty value.
         if (value.isEmpty()) {
             return;
         }
-        int index = indexOf(key, value, false);
-        index = index >= 0 ? index : indexOf(key, value, true);
+        int index = indexOf(key, value, null);
+        index = index >= 0 ? index : indexOf(key, value, all);
         if (index >= 0 && Text.isSafe(fieldsAndTexts.get(index + 1), Config.MAX_BAGGAGE_BYTES)) {
             setter.set(carrier, fieldsAndTexts.get(index), fieldsAndTexts.get(index + 1));
         } else {
@@ -83,11 +83,13 @@ final class JaegerBaggage {
         }
     }
 
-    private int indexOf(String key, String value, boolean ignoreCase) {
+    /** Given all entries, it also finds a field in another case, unless an entry has exactly that key. */
+    private int indexOf(String key, String value, @Nullable Baggage all) {
         for (int i = 0; i < fieldsAndTexts.size(); i += 2) {
             String field = fieldsAndTexts.get(i);
             if (field.length() == PREFIX.length() + key.length()
-                    && field.regionMatches(ignoreCase, PREFIX.length(), key, 0, key.length())
+                    && field.regionMatches(all != null, PREFIX.length(), key, 0, key.length())
+                    && (all == null || all.getEntryValue(keyOf(field)) == null)
                     && JaegerValue.canMean(fieldsAndTexts.get(i + 1), value)) {
                 return i;
             }

@@ -60,14 +60,14 @@ final class OutgoingBaggage {
             if (asJaegerToo && received.mirrored) {
                 received.jaeger.writeAsReceived(carrier, setter);
             } else if (asJaegerToo) {
-                baggage.forEach((key, entry) -> received.jaeger.write(key, entry.getValue(), carrier, setter));
+                baggage.forEach((key, entry) -> received.jaeger.write(baggage, key, entry.getValue(), carrier, setter));
             }
         } else if (!members.isEmpty()) {
             StringJoiner header = new StringJoiner(",");
             members.forEach(member -> header.add(member.text));
             setter.set(carrier, BaggageHeader.KEY, header.toString());
             for (int i = 0; asJaegerToo && i < members.size(); i++) {
-                received.jaeger.write(members.get(i).key, members.get(i).value, carrier, setter);
+                received.jaeger.write(baggage, members.get(i).key, members.get(i).value, carrier, setter);
             }
         }
     }

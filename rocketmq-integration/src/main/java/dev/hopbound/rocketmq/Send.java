@@ -65,9 +65,9 @@ final class Send {
         return context.getCommunicationMode() == CommunicationMode.ASYNC;
     }
 
-    /** Returns whether it has a span that must end whatever happens, or an outcome to come on another thread. */
+    /** Returns whether it has a span that must end whatever happens, or an outcome to measure on another thread. */
     boolean isOpen() {
-        return state != FINISHED && (recording || (isAsync() && messages > 0));
+        return state != FINISHED && (recording || (isAsync() && messages > 0 && series.isMeasured()));
     }
 
     /**

@@ -62,6 +62,10 @@ final class Series {
         }
     }
 
+    boolean isMeasured() {
+        return metrics.enabled;
+    }
+
     long startTime() {
         return metrics.enabled ? System.nanoTime() : 0;
     }
