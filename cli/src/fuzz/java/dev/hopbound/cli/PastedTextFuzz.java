@@ -1,0 +1,44 @@
+package dev.hopbound.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.code_intelligence.jazzer.junit.FuzzTest;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PastedTextFuzz {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\n]]");
+
+    static Stream<byte[]> seeds() {
+        String map = "{rpcId=1.1.3, a={b=1, c=2}, tracestate=x=1,\n y=2, 城市=上海}";
+        return Stream.of(
+                        "Topic:  t\nQueue ID:  2\nQueue Offset:  7\nProperties:  " + map + "\nMessage Body Path:  p\n",
+                        "MessageExt [queueId=1, storeSize=2, Message{topic='t', flag=0, properties=" + map + ", body=[1]}]",
+                        "{\"log\":\"Message{topic='t', flag=0, properties={a=\\\"1\\\"}, body=null}\"}",
+                        map,
+                        "[{\"topic\":\"t\",\"properties\":{\"rpcId\":\"app|1.0.1763123.4201336.2168578.100016204.3\",\"n\":1}}]",
+                        "{\"SOFA_TRACER_CONTEXT\":\"tcid=a&spid=0.1.2&pspid=0.1&sample=true&\",\"baggage\":\"a=%20\","
+                                + "\"uber-trace-id\":\"abc%3Adef%3A0%3A1\",\"uberctx-a\":\"b\",\"reqId\":true}",
+                        "{traceparent=00-7c1d52e09ab34f6688d0c4a1f2e3b597-19f4c2aa07d3e6b1-01,"
+                                + " tracestate=hb=10-00016204-00042-7c1d52e09ab34f6688d0c4a1f2e3b597-07d3e6b1,a=b}")
+                .map(seed -> seed.getBytes(UTF_8));
+    }
+
+    @MethodSource("seeds")
+    @FuzzTest
+    void anyInputGetsAnAnswerOrACauseAndNoRawControlCharacter(byte[] input) {
+        if (input == null) {
+            return;
+        }
+        check(Run.withInput(input, "inspect"));
+        check(Run.withInput(input, "decode", "-"));
+    }
+
+    private static void check(Run run) {
+        assertThat(run.err).doesNotStartWith("error: Unexpected");
+        assertThat(run.exitCode == Report.UNUSABLE ? run.err : run.out).isNotEmpty();
+        assertThat(CONTROL.matcher(run.out + run.err).find()).isFalse();
+    }
+}

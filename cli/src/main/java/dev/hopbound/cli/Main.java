@@ -1,0 +1,75 @@
+package dev.hopbound.cli;
+
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code java -jar hopbound.jar}. */
+@Command(
+        name = "hopbound",
+        description = "Tells why a RocketMQ message's properties are too large, and which queues are at risk.",
+        synopsisSubcommandLabel = "COMMAND",
+        scope = ScopeType.INHERIT,
+        mixinStandardHelpOptions = true,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:all is well", "1:something is at risk", "2:the input is unusable"})
+public final class Main {
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print one JSON object.")
+    boolean json;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.exit(run(args, System.in, new Terminal(System.out, System.err, Terminal.charset()), System.getenv()));
+    }
+
+    static int run(String[] args, InputStream in, Terminal terminal, Map<String, String> environment) {
+        Main main = new Main();
+        StringWriter help = new StringWriter();
+        CommandLine commands = new CommandLine(main)
+                .addSubcommand(new InspectCommand(in))
+                .addSubcommand(new DecodeCommand(in))
+                .addSubcommand(new ScanCommand(environment, terminal))
+                .setExpandAtFiles(false)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
+                .setOut(new PrintWriter(help));
+        commands.getCommandSpec().version("hopbound " + Main.class.getPackage().getImplementationVersion());
+        try {
+            CommandLine.ParseResult parsed = commands.parseArgs(args);
+            if (CommandLine.printHelpIfRequested(parsed)) {
+                Arrays.stream(help.toString().split("\\R")).forEach(terminal::print);
+                return Report.WELL;
+            }
+            if (!parsed.hasSubcommand()) {
+                throw new ParameterException(commands, "Name a command: inspect, decode or scan");
+            }
+            Report report = ((Subcommand) parsed.subcommand().commandSpec().userObject()).run();
+            return report.show(terminal, main.json);
+        } catch (ParameterException e) {
+            String command = e.getCommandLine().getCommandSpec().qualifiedName();
+            return fail(e.getMessage() + ". See '" + command + " --help'.", args, terminal);
+        } catch (UnusableInputException e) {
+            return fail(String.valueOf(e.getMessage()), args, terminal);
+        } catch (OutOfMemoryError e) {
+            return fail("Out of memory. Run java with -Xmx1g, or give less input.", args, terminal);
+        } catch (RuntimeException e) {
+            // Left uncaught it would exit with 1, which scripts take for a finding.
+            return fail("Unexpected " + e + " at " + Arrays.toString(e.getStackTrace()), args, terminal);
+        }
+    }
+
+    private static int fail(String cause, String[] args, Terminal terminal) {
+        Report failure = new Report();
+        failure.error(cause);
+        // Parsing may have stopped before it reached the option.
+        return failure.show(terminal, Arrays.asList(args).contains("--json"));
+    }
+}

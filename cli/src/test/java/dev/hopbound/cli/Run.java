@@ -1,0 +1,56 @@
+package dev.hopbound.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.util.Collections;
+import java.util.Map;
+
+/** One run of the tool in this process, and what came of it. */
+final class Run {
+    final int exitCode;
+    final String out;
+    final String err;
+
+    Run(InputStream in, Charset terminal, Map<String, String> environment, String... args) {
+        ByteArrayOutputStream outBytes = new ByteArrayOutputStream();
+        ByteArrayOutputStream errBytes = new ByteArrayOutputStream();
+        exitCode = Main.run(args, in, new Terminal(new PrintStream(outBytes), new PrintStream(errBytes), terminal), environment);
+        out = new String(outBytes.toByteArray(), terminal).replace(System.lineSeparator(), "\n");
+        err = new String(errBytes.toByteArray(), terminal).replace(System.lineSeparator(), "\n");
+    }
+
+    static Run of(String... args) {
+        return withInput(new byte[0], args);
+    }
+
+    static Run withInput(byte[] input, String... args) {
+        return new Run(new ByteArrayInputStream(input), UTF_8, Collections.emptyMap(), args);
+    }
+
+    static Run withEnvironment(Map<String, String> environment, String... args) {
+        return new Run(new ByteArrayInputStream(new byte[0]), UTF_8, environment, args);
+    }
+
+    static Run inspect(String input) {
+        return withInput(input.getBytes(UTF_8), "inspect");
+    }
+
+    static Run inspectAsJson(String input) {
+        return withInput(input.getBytes(UTF_8), "inspect", "--json");
+    }
+
+    JsonObject json() {
+        return JsonParser.parseString(out).getAsJsonObject();
+    }
+
+    JsonObject first(String array) {
+        return json().getAsJsonArray(array).get(0).getAsJsonObject();
+    }
+}
