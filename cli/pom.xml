@@ -16,6 +16,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <!-- For the JVM that runs the embedded broker; 4.x needs some packages opened. -->
+    <broker.options/>
     <fuzz.duration>10m</fuzz.duration>
   </properties>
 
@@ -98,6 +100,8 @@
           </execution>
         </executions>
         <configuration>
+          <!-- Short runs are quicker without the optimising compiler. -->
+          <argLine>-XX:TieredStopAtLevel=1 ${broker.options}</argLine>
           <systemPropertyVariables>
             <hopbound.jar>${project.build.directory}/hopbound.jar</hopbound.jar>
           </systemPropertyVariables>

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -15,7 +18,8 @@ class PastedTextFuzz {
         String map = "{rpcId=1.1.3, a={b=1, c=2}, tracestate=x=1,\n y=2, 城市=上海}";
         return Stream.of(
                         "Topic:  t\nQueue ID:  2\nQueue Offset:  7\nProperties:  " + map + "\nMessage Body Path:  p\n",
-                        "MessageExt [queueId=1, storeSize=2, Message{topic='t', flag=0, properties=" + map + ", body=[1]}]",
+                        "MessageExt [queueId=1, storeSize=2, Message{topic='t', flag=0, properties=" + map
+                                + ", body=[1]}]",
                         "{\"log\":\"Message{topic='t', flag=0, properties={a=\\\"1\\\"}, body=null}\"}",
                         map,
                         "[{\"topic\":\"t\",\"properties\":{\"rpcId\":\"app|1.0.1763123.4201336.2168578.100016204.3\",\"n\":1}}]",
@@ -32,13 +36,22 @@ class PastedTextFuzz {
         if (input == null) {
             return;
         }
-        check(Run.withInput(input, "inspect"));
-        check(Run.withInput(input, "decode", "-"));
+        // Not through Main: picocli's start-up would take nearly all the time.
+        check(new InspectCommand(new ByteArrayInputStream(input)));
+        DecodeCommand decode = new DecodeCommand(new ByteArrayInputStream(input));
+        decode.words.add(Input.STANDARD);
+        check(decode);
     }
 
-    private static void check(Run run) {
-        assertThat(run.err).doesNotStartWith("error: Unexpected");
-        assertThat(run.exitCode == Report.UNUSABLE ? run.err : run.out).isNotEmpty();
-        assertThat(CONTROL.matcher(run.out + run.err).find()).isFalse();
+    private static void check(Subcommand command) {
+        Report report;
+        try {
+            report = command.run();
+        } catch (UnusableInputException namedCause) {
+            return;
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        report.show(new Terminal(new PrintStream(bytes), new PrintStream(bytes), UTF_8), false);
+        assertThat(new String(bytes.toByteArray(), UTF_8)).isNotEmpty().doesNotContainPattern(CONTROL);
     }
 }

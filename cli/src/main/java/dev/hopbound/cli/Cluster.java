@@ -76,9 +76,8 @@ final class Cluster {
             response.json().getAsJsonArray("topicList").forEach(topic -> all.add(topic.getAsString()));
             return all;
         });
-        topics.removeIf(topic -> SYSTEM_TOPIC.matcher(topic).matches()
-                || brokers.containsKey(topic)
-                || clusterNames.contains(topic));
+        topics.removeIf(topic ->
+                SYSTEM_TOPIC.matcher(topic).matches() || brokers.containsKey(topic) || clusterNames.contains(topic));
         return topics;
     }
 
@@ -111,7 +110,11 @@ final class Cluster {
                 JsonObject queue = JsonParser.parseString(entry.group(1)).getAsJsonObject();
                 JsonObject progress = JsonParser.parseString(entry.group(2)).getAsJsonObject();
                 offsets.put(
-                        new Queue(queue.get("topic").getAsString(), broker, address, queue.get("queueId").getAsInt()),
+                        new Queue(
+                                queue.get("topic").getAsString(),
+                                broker,
+                                address,
+                                queue.get("queueId").getAsInt()),
                         progress.get("consumerOffset").getAsLong());
             }
             return offsets;
@@ -124,7 +127,8 @@ final class Cluster {
         for (long offset = from; offset < end; ) {
             List<StoredMessage> pulled = pull(queue, offset, (int) Math.min(MAX_PULLED, end - offset));
             if (pulled.isEmpty()) {
-                throw new UnusableInputException("The broker has no message at offset " + offset + " of queue " + queue.id + ".");
+                throw new UnusableInputException(
+                        "The broker has no message at offset " + offset + " of queue " + queue.id + ".");
             }
             pulled.forEach(consumer);
             offset = Math.max(offset, pulled.get(pulled.size() - 1).offset) + 1;
@@ -143,11 +147,22 @@ final class Cluster {
             {"sysFlag", PULL_FLAGS, "commitOffset", 0, "suspendTimeoutMillis", 0},
             {"subscription", "*", "subVersion", 0, "expressionType", "TAG"}
         };
-        return remoting.ask(queue.address, Request.PULL_MESSAGE, reader, Arrays.stream(fields).flatMap(Arrays::stream).toArray());
+        return remoting.ask(
+                queue.address,
+                Request.PULL_MESSAGE,
+                reader,
+                Arrays.stream(fields).flatMap(Arrays::stream).toArray());
     }
 
     private long offset(Queue queue, Request request) {
-        return ask(queue.address, request, response -> response.number("offset"), "topic", queue.topic, "queueId", queue.id);
+        return ask(
+                queue.address,
+                request,
+                response -> response.number("offset"),
+                "topic",
+                queue.topic,
+                "queueId",
+                queue.id);
     }
 
     private List<Queue> queuesIn(JsonObject route, String topic) {
@@ -169,10 +184,13 @@ final class Cluster {
         JsonObject broker = data.getAsJsonObject();
         broker.getAsJsonObject("brokerAddrs").entrySet().stream()
                 .min(Comparator.comparingLong(replica -> Long.parseLong(replica.getKey())))
-                .ifPresent(replica -> brokers.put(broker.get("brokerName").getAsString(), replica.getValue().getAsString()));
+                .ifPresent(replica -> brokers.put(
+                        broker.get("brokerName").getAsString(),
+                        replica.getValue().getAsString()));
     }
 
     private <T> T ask(String address, Request request, Function<Response, T> reader, Object... namesAndValues) {
-        return remoting.ask(address, request, response -> reader.apply(remoting.accepted(response, address)), namesAndValues);
+        return remoting.ask(
+                address, request, response -> reader.apply(remoting.accepted(response, address)), namesAndValues);
     }
 }

@@ -44,7 +44,14 @@ final class Decoding {
             }
             // At most a pair of quotes around it.
             boolean alone = word.start() <= 1 && word.end() >= text.length() - 1;
-            decodeWord(word.group("key") == null ? "" : word.group("key"), word.group("value"), alone);
+            String key = word.group("key") == null ? "" : word.group("key");
+            Matcher inner = WORD.matcher(word.group("value"));
+            // As in "tracestate: hb=…" and "WARN: rpcId=…".
+            if (wire.pathIn(key, word.group("value")) == null && inner.matches() && inner.group("key") != null) {
+                decodeWord(inner.group("key"), inner.group("value"), alone);
+            } else {
+                decodeWord(key, word.group("value"), alone);
+            }
         }
         if (values.isEmpty() && !report.hasErrors()) {
             report.error("Found no anchor (1.0.1763123.4201336.2168578.100016204), hb member (hb=10-00016204-…)"
@@ -57,8 +64,8 @@ final class Decoding {
     private void decodeWord(String key, String value, boolean alone) {
         if (key.equals("hb") || LINEAGE.matcher(value).matches()) {
             decodeLineage(value);
-        } else if (value.startsWith("hb=") || value.startsWith("hb%3D")) {
-            decodeLineage(value.replaceFirst("hb(=|%3D)", "").replaceFirst("%2C.*", ""));
+        } else if (value.startsWith("hb%3D")) {
+            decodeLineage(value.substring("hb%3D".length()).replaceFirst("%2C.*", ""));
         } else if (wire.pathIn(key, value) != null) {
             decodePath(key, key, value);
         } else if (key.equals("tcid") || value.startsWith("tcid%3D")) {
@@ -74,13 +81,18 @@ final class Decoding {
         Path path = wire.pathIn(dialectKey, value);
         if (PathFacts.isShortened(value)) {
             report.error("A path was shortened with dots, so its depth and digest are unknown.");
-        } else if (path != null && path.anchor == null && ANCHOR_START.matcher(value).lookingAt()) {
+        } else if (path != null && value.endsWith(".")) {
+            report.error("A path ends in a dot. It is cut off, or the dot is not part of it.");
+        } else if (path != null
+                && path.anchor == null
+                && ANCHOR_START.matcher(value).lookingAt()) {
             report.error("'" + Terminal.shorten(value) + "' starts like an anchor, but is cut off or damaged.");
         } else if (path != null) {
             separate();
             values.add(PathFacts.describe(shownKey, path, report));
             if (wire.holdsLongPath(dialectKey, value)) {
-                report.fact("At risk", Report.format("%,d characters long, and growing with every resend", path.length()));
+                report.fact(
+                        "At risk", Report.format("%,d characters long, and growing with every resend", path.length()));
                 report.markAtRisk();
             }
         }

@@ -30,8 +30,8 @@ final class Inspection {
     void add(PastedMessage message) {
         message.properties.forEach((key, value) -> {
             if (PathFacts.isShortened(value) && judge.wire.pathIn(key, value.replace("…", "")) != null) {
-                report.error("Line " + message.line + ": the path in '" + key
-                        + "' was shortened with dots, so the real message is larger than shown.");
+                throw new UnusableInputException(
+                        "the path in '" + key + "' was shortened with dots, so its size is unknown");
             }
         });
         Judged judged = new Judged(message, ++count, judge.riskOf(message.properties));

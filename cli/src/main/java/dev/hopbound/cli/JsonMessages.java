@@ -73,7 +73,8 @@ final class JsonMessages {
         try {
             readContainer(true);
         } catch (IOException e) {
-            throw new UnusableInputException("the JSON is malformed or nested too deeply, at " + Terminal.shorten(reader.getPath()));
+            throw new UnusableInputException(
+                    "the JSON is malformed or nested too deeply, at " + Terminal.shorten(reader.getPath()));
         }
     }
 
@@ -164,7 +165,7 @@ final class JsonMessages {
 
     private void add(
             Map<String, String> properties, @Nullable String topic, @Nullable String queue, @Nullable String offset) {
-        paste.add(new PastedMessage(paste.line(), properties, true, topic, queue, offset));
+        paste.add(new PastedMessage(properties, true, topic, queue, offset));
     }
 
     private static void refuseQuotedMessage(String name, String value) {

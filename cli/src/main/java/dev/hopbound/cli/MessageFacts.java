@@ -35,7 +35,8 @@ final class MessageFacts {
 
     /** Adds the facts to the report's text, and returns them as JSON. */
     JsonObject describe(Risk risk) {
-        report.line(Report.format("%s: the properties take %,d of %,d bytes. %s", risk.label(), bytes, LIMIT, meaningOf(risk))
+        report.line(Report.format(
+                        "%s: the properties take %,d of %,d bytes. %s", risk.label(), bytes, LIMIT, meaningOf(risk))
                 .trim());
         json.addProperty("risk", risk.jsonName());
         describePlace();
@@ -48,7 +49,7 @@ final class MessageFacts {
     private static String meaningOf(Risk risk) {
         switch (risk) {
             case OVER_LIMIT:
-                return "The broker refuses a resend (CODE: 13).";
+                return "Resending them fails with CODE: 13.";
             case NEAR_LIMIT:
                 return "A retry or resend may be refused.";
             case GROWING:
@@ -77,7 +78,8 @@ final class MessageFacts {
                             Terminal.shorten(largest.getKey()), 100L * Judge.sizeOf(largest) / bytes));
         }
         int room = LIMIT - bytes;
-        report.fact("Room left", room < 0 ? "none, " + Report.count(-room, "byte") + " over" : Report.count(room, "byte"));
+        report.fact(
+                "Room left", room < 0 ? "none, " + Report.count(-room, "byte") + " over" : Report.count(room, "byte"));
         Integer resends = judge.resendsLeft(message.properties);
         if (room < 0 || (resends != null && resends == 0)) {
             report.fact("Resends left", "none");
@@ -87,8 +89,7 @@ final class MessageFacts {
             report.fact(
                     "Resends left",
                     Report.format(
-                            "%s %,d, if each adds one level",
-                            risk == Risk.NEAR_LIMIT ? "at most" : "about", resends));
+                            "%s %,d, if each adds one level", risk == Risk.NEAR_LIMIT ? "at most" : "about", resends));
         }
         int after = judge.sizeAfterHopbound(message.properties);
         report.fact(

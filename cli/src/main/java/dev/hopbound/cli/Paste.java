@@ -51,10 +51,6 @@ final class Paste {
         }
     }
 
-    int line() {
-        return line;
-    }
-
     boolean lineStartsWith(String prefix) {
         return text.startsWith(prefix, lineStart);
     }
@@ -66,9 +62,13 @@ final class Paste {
                         + "' holds bytes that could not be decoded, so its size is unknown."
                         + " Name the input's encoding, as in --charset GBK");
             }
+            if (value.indexOf('\u00a0') >= 0) {
+                note("'" + Terminal.shorten(key) + "' holds no-break spaces, counted at two bytes each."
+                        + " If a web page put them there, the real size is smaller");
+            }
         });
-        found++;
         consumer.accept(message);
+        found++;
     }
 
     void note(String doubt) {

@@ -9,7 +9,6 @@ final class PastedMessage {
     /** More cannot have been one message's: at four bytes each they pass the broker's limit twice over. */
     static final int MAX_PROPERTIES = 16_384;
 
-    final int line;
     final Map<String, String> properties;
     /** Whether the layout marks the end of each value, as JSON does and a printed map does not. */
     final boolean exact;
@@ -19,13 +18,11 @@ final class PastedMessage {
     final @Nullable Long offset;
 
     PastedMessage(
-            int line,
             Map<String, String> properties,
             boolean exact,
             @Nullable String topic,
             @Nullable String queue,
             @Nullable String offset) {
-        this.line = line;
         this.properties = properties;
         this.exact = exact;
         this.topic = topic;
@@ -35,7 +32,8 @@ final class PastedMessage {
 
     static void checkCount(Map<String, ?> properties) {
         if (properties.size() > MAX_PROPERTIES) {
-            throw new UnusableInputException("there are over " + MAX_PROPERTIES + " properties, more than any message has");
+            throw new UnusableInputException(
+                    "there are over " + MAX_PROPERTIES + " properties, more than any message has");
         }
     }
 

@@ -16,6 +16,8 @@ final class PrintedMap {
     private static final Pattern FIRST_KEY = Pattern.compile("\\h*+(" + KEY + ")=");
     private static final Pattern NEXT_KEY = Pattern.compile(",(\\h?+)(" + KEY + ")=");
     private static final Pattern KEY_WITH_SPACES = Pattern.compile(", [^=,\"{}]{1,64}+=");
+    private static final Pattern WELL_KNOWN_KEY =
+            Pattern.compile("[A-Z_]{3,}|(?i:rpcId|traceparent|tracestate|baggage|uber-trace-id)");
 
     private final String text;
     private final BitSet breaks;
@@ -65,15 +67,15 @@ final class PrintedMap {
         }
         // A wrap can swallow the space. But in a list such as tracestate's, a comma has none to begin with.
         return !next.group(1).isEmpty()
-                || (breaks.get(next.start() + 1) && (isSystemKey(nextKey) || !startsList(valueStart, next.start())));
-    }
-
-    private static boolean isSystemKey(String key) {
-        return key.matches("[A-Z_]{3,}|(?i:rpcId|traceparent|tracestate|baggage|uber-trace-id)");
+                || (breaks.get(next.start() + 1)
+                        && (WELL_KNOWN_KEY.matcher(nextKey).matches() || !startsList(valueStart, next.start())));
     }
 
     private boolean startsList(int valueStart, int valueEnd) {
-        return FIRST_KEY.matcher(text).region(valueStart, Math.min(valueEnd, valueStart + 256)).lookingAt();
+        return FIRST_KEY
+                .matcher(text)
+                .region(valueStart, Math.min(valueEnd, valueStart + 256))
+                .lookingAt();
     }
 
     /** Returns the end of a value that starts with a bracket and has its partner, else the value's start. */

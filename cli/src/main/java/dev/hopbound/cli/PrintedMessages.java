@@ -19,9 +19,15 @@ final class PrintedMessages {
     private static final Pattern BARE_OPENING =
             Pattern.compile("(?:^\\h*+|(?i:properties|props)\\h*+[:=]\\h*+)\\{(?=[^\\s\"'=,{}]++=)", Pattern.MULTILINE);
     private static final Pattern AFTER_INLINE_MAP = Pattern.compile(wrappable("},body="));
-    private static final Pattern AFTER_TABLE_MAP = Pattern.compile("\\}\\h*+\\n\\s*+[^\\n}]{0,80}?Message\\hBody\\hPath:");
-    private static final Pattern LINE_END = Pattern.compile("\\h*+(?:\\n|\\z)");
+    private static final String NEXT_ROW = "\\n\\s*+[^\\n}]{0,80}?Message\\hBody\\hPath:";
+    private static final Pattern AFTER_TABLE_MAP = Pattern.compile("\\}\\h*+" + NEXT_ROW);
+    /** The end of the line, or a stray remark and then the table's next row. */
+    private static final Pattern LINE_END = Pattern.compile("\\h*+(?:\\n|\\z)|[^\\n=]{1,80}+" + NEXT_ROW);
+
     private static final Pattern JSON_LINE = Pattern.compile("\\n\\{\\s*+\"");
+
+    private static final int CUT_OFF = -1;
+    private static final int AMBIGUOUS = -2;
 
     private static final int HEADER_LENGTH = 4_096;
     private static final Pattern TOPIC = Pattern.compile("\\bTopic:\\h++([^\\s\\h]++)|\\{topic='([^']*+)'");
@@ -38,7 +44,8 @@ final class PrintedMessages {
 
     static boolean bareMapComesFirst(String text) {
         Matcher map = BARE_OPENING.matcher(text);
-        return map.find() && !JsonMessages.OPENING.matcher(text).region(0, map.start()).find();
+        return map.find()
+                && !JsonMessages.OPENING.matcher(text).region(0, map.start()).find();
     }
 
     static void readAll(Paste paste) {
@@ -52,8 +59,9 @@ final class PrintedMessages {
             paste.advanceTo(start);
             more = findOpening(opening, text);
             int limit = more ? opening.start() : text.length();
-            int end = table ? endOfTableMap(text, start, limit) : endOfInlineMap(paste, start, limit);
-            paste.attempt(() -> read(paste, table ? header : SPACE.matcher(header).replaceAll(""), start, end, limit));
+            int end = table ? endOfTableMap(text, start, limit) : endOfInlineMap(text, start, limit);
+            paste.attempt(
+                    () -> read(paste, table ? header : SPACE.matcher(header).replaceAll(""), start, end, limit));
             previousEnd = Math.max(start, end);
         }
         if (JSON_LINE.matcher("\n" + text).find() && !paste.lineStartsWith("{\"") && !text.contains("BODY: ")) {
@@ -85,7 +93,10 @@ final class PrintedMessages {
     }
 
     private static void read(Paste paste, String header, int start, int end, int limit) {
-        if (end < 0) {
+        if (end == AMBIGUOUS) {
+            throw new UnusableInputException("'}, body=' occurs twice, so it is unclear where the properties end");
+        }
+        if (end == CUT_OFF) {
             throw new UnusableInputException(Report.format(
                     "the properties are cut off: no closing brace ends them in the %s that follow."
                             + " Loggers and terminals cut long lines; write the output of mqadmin to a file",
@@ -94,20 +105,16 @@ final class PrintedMessages {
         String printed = paste.text.substring(start, end);
         Map<String, String> properties =
                 PrintedMap.parse(paste.lineStartsWith("{\"") ? unescaped(printed) : printed, paste::note);
-        paste.add(new PastedMessage(
-                paste.line(), properties, false, last(TOPIC, header), last(QUEUE, header), last(OFFSET, header)));
+        paste.add(new PastedMessage(properties, false, last(TOPIC, header), last(QUEUE, header), last(OFFSET, header)));
     }
 
-    private static int endOfInlineMap(Paste paste, int start, int limit) {
-        Matcher after = AFTER_INLINE_MAP.matcher(paste.text).region(start, limit);
+    private static int endOfInlineMap(String text, int start, int limit) {
+        Matcher after = AFTER_INLINE_MAP.matcher(text).region(start, limit);
         if (!after.find()) {
-            return closingBraceAtLineEnd(paste.text, start, limit);
+            return closingBraceAtLineEnd(text, start, limit);
         }
         int end = after.start();
-        if (after.find()) {
-            paste.error("'}, body=' occurs twice, so it is unclear where the properties end; the first was taken");
-        }
-        return end;
+        return after.find() ? AMBIGUOUS : end;
     }
 
     private static int endOfTableMap(String text, int start, int limit) {
@@ -118,7 +125,12 @@ final class PrintedMessages {
     /** For a paste that stops right after the map. */
     private static int closingBraceAtLineEnd(String text, int start, int limit) {
         int brace = closingBrace(text, start, limit);
-        return brace >= 0 && LINE_END.matcher(text).region(brace + 1, text.length()).lookingAt() ? brace : -1;
+        return brace >= 0
+                        && LINE_END.matcher(text)
+                                .region(brace + 1, text.length())
+                                .lookingAt()
+                ? brace
+                : CUT_OFF;
     }
 
     private static int closingBrace(String text, int start, int limit) {
@@ -130,7 +142,7 @@ final class PrintedMessages {
                 return i;
             }
         }
-        return -1;
+        return CUT_OFF;
     }
 
     /** A structured log holds the printed message inside a JSON string. */

@@ -44,7 +44,8 @@ final class Remoting implements AutoCloseable {
     static InetSocketAddress parseAddress(String address) {
         Matcher parts = ADDRESS.matcher(address);
         if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
-            throw new UnusableInputException("'" + Terminal.shorten(address) + "' is not an address of the form HOST:PORT.");
+            throw new UnusableInputException(
+                    "'" + Terminal.shorten(address) + "' is not an address of the form HOST:PORT.");
         }
         return InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2)));
     }
@@ -85,8 +86,8 @@ final class Remoting implements AutoCloseable {
         String reason = Terminal.shorten(credentials.redact(response.remark).split("\\R", 2)[0]);
         // 4.x reports a failed ACL check as a system error.
         boolean denied = response.code == Response.NO_PERMISSION || response.remark.contains("AclException");
-        throw new UnusableInputException(
-                address + " refused with code " + response.code + " (" + reason + ")." + (denied ? " " + credentials.advice() : ""));
+        throw new UnusableInputException(address + " refused with code " + response.code + " (" + reason + ")."
+                + (denied ? " " + credentials.advice() : ""));
     }
 
     @Override

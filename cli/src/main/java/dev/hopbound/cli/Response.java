@@ -35,7 +35,9 @@ final class Response {
             code = json.get("code").getAsInt();
             remark = json.has("remark") ? json.get("remark").getAsString() : "";
             if (json.has("extFields")) {
-                json.getAsJsonObject("extFields").asMap().forEach((name, value) -> fields.put(name, value.getAsString()));
+                json.getAsJsonObject("extFields")
+                        .asMap()
+                        .forEach((name, value) -> fields.put(name, value.getAsString()));
             }
         } else {
             code = header.getShort();

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +23,7 @@ final class Scan {
     private final LongSupplier millisLeft;
     private final Report report;
     private final Consumer<String> progress;
-    private final Set<String> reported = new LinkedHashSet<>();
+    private final Set<String> reported = new HashSet<>();
 
     Scan(Cluster cluster, LongSupplier millisLeft, Report report, Consumer<String> progress) {
         this.cluster = cluster;
@@ -94,7 +94,8 @@ final class Scan {
             });
         }));
         if (!oversized.isEmpty() && !watch.isZero()) {
-            progress.accept("Watching " + Report.count(oversized.size(), "queue") + " for " + watch.getSeconds() + " s");
+            progress.accept(
+                    "Watching " + Report.count(oversized.size(), "queue") + " for " + watch.getSeconds() + " s");
             pause(watch);
             Map<Queue, Long> later = committedOffsets(group, null);
             oversized.removeIf(message -> later.getOrDefault(message.queue, 0L) > message.offset);

@@ -25,7 +25,10 @@ final class ScanCommand implements Subcommand {
             description = "HOST:PORT of a name server, or several joined by ';'. There is no default.")
     String nameServers = "";
 
-    @Option(names = {"-t", "--topic"}, paramLabel = "T", description = "Only this topic.")
+    @Option(
+            names = {"-t", "--topic"},
+            paramLabel = "T",
+            description = "Only this topic.")
     @Nullable
     String topic;
 
@@ -45,7 +48,8 @@ final class ScanCommand implements Subcommand {
     @Option(
             names = "--watch",
             paramLabel = "SECONDS",
-            description = "How long an offset must stay on an oversized message to count as stuck (default: ${DEFAULT-VALUE}).")
+            description =
+                    "How long an offset must stay on an oversized message to count as stuck (default: ${DEFAULT-VALUE}).")
     int watchSeconds = 10;
 
     @Option(
@@ -70,13 +74,14 @@ final class ScanCommand implements Subcommand {
         if ("".equals(topic) || "".equals(group)) {
             throw new UnusableInputException("--topic and --group take a name, not an empty value.");
         }
-        List<String> addresses = Arrays.asList(nameServers.trim().split("\\s*[;,]\\s*(?=.)|;$"));
+        List<String> addresses = Arrays.asList(nameServers.trim().replaceFirst(";$", "").split("\\s*[;,]\\s*", -1));
         addresses.forEach(Remoting::parseAddress);
         Judge judge = new Judge();
         try (Remoting remoting = new Remoting(new Credentials(environment), Duration.ofSeconds(timeoutSeconds))) {
             terminal.printAside("Asking " + String.join(", ", addresses));
             Report report = new Report();
-            Scan scan = new Scan(Cluster.connect(remoting, addresses), remoting::millisLeft, report, terminal::printAside);
+            Scan scan =
+                    new Scan(Cluster.connect(remoting, addresses), remoting::millisLeft, report, terminal::printAside);
             ScanFacts facts = new ScanFacts(judge, report);
             if (group == null) {
                 facts.describeTopics(scan.sample(scan.topicsOf(topic), samples, judge));

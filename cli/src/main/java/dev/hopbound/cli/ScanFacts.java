@@ -42,7 +42,8 @@ final class ScanFacts {
     }
 
     void describeTopics(List<TopicSample> samples) {
-        List<TopicSample> ranked = samples.stream().sorted(TopicSample.NEAREST_FIRST).collect(Collectors.toList());
+        List<TopicSample> ranked =
+                samples.stream().sorted(TopicSample.NEAREST_FIRST).collect(Collectors.toList());
         long atRisk = ranked.stream().filter(sample -> sample.risk != Risk.OK).count();
         long messages = ranked.stream().mapToLong(sample -> sample.sampled).sum();
         if (atRisk > 0) {
@@ -50,7 +51,10 @@ final class ScanFacts {
         }
         report.line(Report.format(
                 "%s: %,d of %s at risk, judged by the newest %s.",
-                verdict(atRisk > 0, "AT RISK"), atRisk, Report.count(ranked.size(), "topic"), Report.count(messages, "message")));
+                verdict(atRisk > 0, "AT RISK"),
+                atRisk,
+                Report.count(ranked.size(), "topic"),
+                Report.count(messages, "message")));
         if (messages > 0) {
             report.line(Report.format(ROW, "", "Bytes", "Full", "At risk", "Resends left", "Topic (largest property)"));
         }

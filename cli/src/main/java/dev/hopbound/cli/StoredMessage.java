@@ -39,7 +39,8 @@ final class StoredMessage {
         // Body and topic.
         take(record, record.getInt());
         take(record, magic == MAGIC_LONG_TOPIC ? record.getShort() : Byte.toUnsignedInt(record.get()));
-        for (String property : Response.text(take(record, Short.toUnsignedInt(record.getShort()))).split("\2", -1)) {
+        for (String property : Response.text(take(record, Short.toUnsignedInt(record.getShort())))
+                .split("\2", -1)) {
             int separator = property.indexOf('\1');
             if (separator > 0) {
                 properties.put(property.substring(0, separator), property.substring(separator + 1));

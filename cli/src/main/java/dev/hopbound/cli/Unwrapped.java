@@ -14,23 +14,25 @@ final class Unwrapped {
         this.breaks = breaks;
     }
 
-    /** A blank at the edge of a line is the text's own, unless there are more, or the line beside has one too. */
+    /** A blank at the edge of a line is the text's own, unless there are more, or every line has one. */
     static Unwrapped of(String wrapped, Consumer<String> doubts) {
         BitSet breaks = new BitSet();
         if (wrapped.indexOf('\n') < 0) {
             return new Unwrapped(wrapped, breaks);
         }
         StringBuilder joined = new StringBuilder(wrapped.length());
-        int lines = 0;
-        for (int start = 0, previous = 0, end; start <= wrapped.length(); previous = start, start = end + 1) {
+        int wraps = 0;
+        int indents = 0;
+        int pads = 0;
+        for (int i = wrapped.indexOf('\n'); i >= 0; i = wrapped.indexOf('\n', i + 1)) {
+            wraps++;
+            indents += isBlank(wrapped, i + 1) ? 1 : 0;
+            pads += isBlank(wrapped, i - 1) ? 1 : 0;
+        }
+        for (int start = 0, end; start <= wrapped.length(); start = end + 1) {
             end = lineEnd(wrapped, start);
-            int nextEnd = lineEnd(wrapped, end + 1);
-            boolean indented = start > 0
-                    && (isBlank(wrapped, start + 1)
-                            || (previous > 0 && isBlank(wrapped, previous))
-                            || isBlank(wrapped, end + 1));
-            boolean padded = end < wrapped.length()
-                    && (isBlank(wrapped, end - 2) || isBlank(wrapped, start - 2) || isBlank(wrapped, nextEnd - 1));
+            boolean indented = start > 0 && (isBlank(wrapped, start + 1) || (wraps > 1 && indents == wraps));
+            boolean padded = end < wrapped.length() && (isBlank(wrapped, end - 2) || (wraps > 1 && pads == wraps));
             int from = start;
             int to = end;
             while (indented && from < to && isBlank(wrapped, from)) {
@@ -41,11 +43,10 @@ final class Unwrapped {
             }
             breaks.set(joined.length());
             joined.append(wrapped, from, to);
-            lines++;
         }
         doubts.accept(Report.format(
                 "%,d lines were joined as one wrapped line. Line breaks, and spaces lost at them, are not counted",
-                lines));
+                wraps + 1));
         return new Unwrapped(joined.toString(), breaks);
     }
 

@@ -21,7 +21,8 @@ final class Run {
     Run(InputStream in, Charset terminal, Map<String, String> environment, String... args) {
         ByteArrayOutputStream outBytes = new ByteArrayOutputStream();
         ByteArrayOutputStream errBytes = new ByteArrayOutputStream();
-        exitCode = Main.run(args, in, new Terminal(new PrintStream(outBytes), new PrintStream(errBytes), terminal), environment);
+        exitCode = Main.run(
+                args, in, new Terminal(new PrintStream(outBytes), new PrintStream(errBytes), terminal), environment);
         out = new String(outBytes.toByteArray(), terminal).replace(System.lineSeparator(), "\n");
         err = new String(errBytes.toByteArray(), terminal).replace(System.lineSeparator(), "\n");
     }

@@ -1,0 +1,176 @@
+package dev.hopbound.cli;
+
+import static dev.hopbound.cli.Samples.map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonElement;
+import java.nio.charset.Charset;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Every layout, however it was pasted, gives the sizes of the properties that were printed. */
+class UntidyInputTest {
+    private static final Map<String, String> PROPERTIES = map(
+            "tracestate", "a=1,b=2,c=3",
+            "rpcId", Samples.path(150),
+            "城市", "上海,浦东",
+            "query", "x=1&y=2",
+            "note", "hello, world",
+            "nested", "{a=1, b=[2, 3]}",
+            "json", "{\"a\": \"b\", \"c\": {}}",
+            "padded", "YQ==",
+            "TAGS", "remind");
+
+    enum Layout {
+        TABLE(Samples::table),
+        LOG_LINE(Samples::logLine),
+        PRINT_MSG(Samples::printed),
+        BARE_MAP(properties -> "INFO properties=" + properties + " took 3 ms\n"),
+        JSON(properties -> new Gson().toJson(properties)),
+        PRETTY_JSON(properties -> new GsonBuilder().setPrettyPrinting().create().toJson(properties)),
+        JSON_MESSAGE(
+                properties -> "{\"data\":[{\"topic\":\"t\",\"properties\":" + new Gson().toJson(properties) + "}]}");
+
+        @SuppressWarnings("ImmutableEnumChecker")
+        private final Function<Map<String, String>, String> printer;
+
+        Layout(Function<Map<String, String>, String> printer) {
+            this.printer = printer;
+        }
+
+        String text() {
+            return printer.apply(PROPERTIES);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void clean(Layout layout) {
+        Run run = Run.inspectAsJson(layout.text());
+
+        assertSizes(run);
+        assertThat(run.json().getAsJsonArray("notes")).allMatch(note -> note.getAsString().contains("'nested'"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void withWarningsAboveAndOtherLineEnds(Layout layout) {
+        String text = "RocketMQLog:WARN No appenders could be found for logger (io.netty.util).\n[main] WARN {}\n\n"
+                + layout.text() + "\n$ \n";
+
+        assertSizes(Run.inspectAsJson(text));
+        assertSizes(Run.inspectAsJson(text.replace("\n", "\r\n")));
+        assertSizes(Run.inspectAsJson(text.replace("\n", "\r")));
+        assertSizes(Run.inspectAsJson(text.replace("\n", "  \n    ")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void withAndWithoutAByteOrderMark(String charset) {
+        for (String mark : new String[] {"", "\uFEFF"}) {
+            for (Layout layout : Layout.values()) {
+                assertSizes(
+                        Run.withInput((mark + layout.text()).getBytes(Charset.forName(charset)), "inspect", "--json"));
+            }
+        }
+    }
+
+    @Test
+    void anotherEncodingMustBeNamed() {
+        byte[] gbk = Layout.TABLE.text().getBytes(Charset.forName("GBK"));
+
+        assertThat(Run.withInput(gbk, "inspect").exitCode).isEqualTo(2);
+        assertThat(Run.withInput(gbk, "inspect").err).contains("--charset GBK");
+        assertSizes(Run.withInput(gbk, "inspect", "--json", "--charset", "GBK"));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TABLE", "LOG_LINE", "PRINT_MSG", "JSON"})
+    void wrappedAtAnyWidth(Layout layout) {
+        for (int width = 60; width <= 130; width++) {
+            Run run = Run.inspectAsJson(layout.text().replaceAll("(.{" + width + "})(?=.)", "$1\n"));
+
+            assertSizes(run);
+            assertThat(run.err).contains("not counted");
+        }
+    }
+
+    @Test
+    void wrappedBetweenPropertiesWithTheSpaceLostAndAnIndent() {
+        String text = Layout.TABLE.text().replaceAll(", (?=rpcId|城市|query|TAGS)", ",\n        ");
+
+        assertSizes(Run.inspectAsJson(text));
+    }
+
+    @Test
+    void theWrappedIncidentGivesTheSameReport() {
+        String wrapped = Samples.incident().replaceAll("(.{80})(?=.)", "$1\r\n");
+
+        assertThat(Run.inspect(wrapped).out).isEqualTo(Run.inspect(Samples.incident()).out);
+    }
+
+    @Test
+    void colouredByGrep() {
+        assertSizes(Run.inspectAsJson(Layout.LOG_LINE.text().replace("rpcId", "\u001b[01;31m\u001b[KrpcId\u001b[m")));
+    }
+
+    @Test
+    void insideAStructuredLogRecord() {
+        Gson gson = new GsonBuilder().disableHtmlEscaping().create();
+
+        assertSizes(Run.inspectAsJson(gson.toJson(Collections.singletonMap("log", Layout.LOG_LINE.text()))));
+    }
+
+    @Test
+    void withARemarkAfterTheMap() {
+        assertSizes(Run.inspectAsJson(Layout.TABLE.text().replace("remind}", "remind} <- 这个")));
+    }
+
+    @Test
+    void withNoBreakSpacesFromAWebPage() {
+        assertSizes(
+                Run.inspectAsJson(Layout.TABLE.text().replace("  ", "\u00a0 ").replace(", TAGS", ",\u00a0TAGS")));
+        assertThat(Run.inspect("{\"a\":\"b\u00a0c\"}").err).contains("no-break spaces");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TABLE", "LOG_LINE", "PRINT_MSG"})
+    void tellsWhereTheMessageIsStored(Layout layout) {
+        assertThat(Run.inspect(layout.text()).out).contains("topic orders, queue 2, offset 41\n");
+    }
+
+    @Test
+    void aRepeatedKeyIsPartOfAValueAndSaidToBe() {
+        Run run = Run.inspectAsJson(Samples.table(map("a", "1", "b", "2, a=3")));
+
+        assertThat(sizes(run)).containsEntry("a", 4).containsEntry("b", 9).hasSize(2);
+        assertThat(run.err).contains("the value of 'b' holds ', name='");
+    }
+
+    private static void assertSizes(Run run) {
+        Map<String, Integer> expected = new HashMap<>();
+        PROPERTIES.forEach((key, value) -> expected.put(key, (key + value).getBytes(UTF_8).length + 2));
+        assertThat(run.json().get("messagesRead").getAsInt()).as(run.err).isEqualTo(1);
+        assertThat(sizes(run)).isEqualTo(expected);
+        assertThat(run.json().getAsJsonArray("errors")).isEmpty();
+    }
+
+    private static Map<String, Integer> sizes(Run run) {
+        Map<String, Integer> sizes = new HashMap<>();
+        for (JsonElement property : run.first("messages").getAsJsonArray("properties")) {
+            sizes.put(
+                    property.getAsJsonObject().get("key").getAsString(),
+                    property.getAsJsonObject().get("bytes").getAsInt());
+        }
+        return sizes;
+    }
+}
