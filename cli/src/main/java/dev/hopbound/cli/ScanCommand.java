@@ -74,7 +74,8 @@ final class ScanCommand implements Subcommand {
         if ("".equals(topic) || "".equals(group)) {
             throw new UnusableInputException("--topic and --group take a name, not an empty value.");
         }
-        List<String> addresses = Arrays.asList(nameServers.trim().replaceFirst(";$", "").split("\\s*[;,]\\s*", -1));
+        List<String> addresses =
+                Arrays.asList(nameServers.trim().replaceFirst(";$", "").split("\\s*[;,]\\s*", -1));
         addresses.forEach(Remoting::parseAddress);
         Judge judge = new Judge();
         try (Remoting remoting = new Remoting(new Credentials(environment), Duration.ofSeconds(timeoutSeconds))) {

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ScanIT {
     /** A retry carries the group's name, so a long one leaves a wide margin on every broker version. */
     private static final String GROUP = Samples.repeat("g", 110);
+
     private static final String BODY = "confidential-body";
     /** Leaves room for what a broker adds on a send, but not for what it adds on a retry. */
     private static final int STUCK_LEVELS = 16_280;

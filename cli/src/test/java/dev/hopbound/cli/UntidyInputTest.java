@@ -58,7 +58,8 @@ class UntidyInputTest {
         Run run = Run.inspectAsJson(layout.text());
 
         assertSizes(run);
-        assertThat(run.json().getAsJsonArray("notes")).allMatch(note -> note.getAsString().contains("'nested'"));
+        assertThat(run.json().getAsJsonArray("notes"))
+                .allMatch(note -> note.getAsString().contains("'nested'"));
     }
 
     @ParameterizedTest
