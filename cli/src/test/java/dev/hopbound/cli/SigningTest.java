@@ -12,7 +12,6 @@ import java.net.Socket;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.rocketmq.acl.common.AclUtils;
-import org.apache.rocketmq.remoting.exception.RemotingCommandException;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.junit.jupiter.api.Test;
 
@@ -75,7 +74,7 @@ class SigningTest {
                                 .encode()
                                 .array());
             }
-        } catch (IOException | RemotingCommandException over) {
+        } catch (Exception over) {
             // The tool has hung up, or shows in its own result that it got no answer.
         }
     }
