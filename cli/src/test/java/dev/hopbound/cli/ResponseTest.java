@@ -34,6 +34,7 @@ class ResponseTest {
     }
 
     @Test
+    @SuppressWarnings("AddressSelection") // The addresses are only encoded, and must be IPv6.
     void readsARecordWithIpv6Hosts() throws Exception {
         MessageExt message = new MessageExt();
         message.setTopic("orders");
