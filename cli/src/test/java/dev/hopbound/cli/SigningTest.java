@@ -55,7 +55,7 @@ class SigningTest {
     }
 
     private static Run scan(Map<String, String> environment) throws IOException {
-        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             String address = "127.0.0.1:" + server.getLocalPort();
             Thread serving = new Thread(() -> serve(server, address));
             serving.start();

@@ -34,6 +34,6 @@ class UnansweredScanTest {
     }
 
     private static ServerSocket silentServer() throws IOException {
-        return new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+        return new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
     }
 }
