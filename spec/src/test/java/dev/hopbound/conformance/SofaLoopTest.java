@@ -1,63 +1,15 @@
 package dev.hopbound.conformance;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.alipay.common.tracer.core.SofaTracer;
-import com.alipay.common.tracer.core.context.span.SofaTracerSpanContext;
-import com.alipay.common.tracer.core.utils.TracerUtils;
-import io.opentracing.propagation.Format;
-import io.opentracing.propagation.TextMap;
-import io.opentracing.propagation.TextMapAdapter;
-import java.util.HashMap;
-import java.util.Map;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@EnabledForJreRange(min = JRE.JAVA_17, disabledReason = "SOFATracer 4 is built for Java 17")
 class SofaLoopTest {
-    private static final String TRACE_ID = "0a0f61eb16700000000001001";
-    private static final String AWKWARD = "a b+c&d=100% \u4e2d";
-
-    @BeforeAll
-    static void keepSofaOffTheNetwork() {
-        // It would find its process id through a look-up of the host's name.
-        TracerUtils.P_ID_CACHE = "1";
-    }
-
-    @ParameterizedTest
+    @ParameterizedTest(name = "HTTP format: {0}, sampled: {1}")
     @CsvSource({"false, true", "true, true", "false, false", "true, false"})
     void eachReadsTheOtherForAThousandHops(boolean http, boolean sampled) {
-        Format<TextMap> format = http ? Format.Builtin.HTTP_HEADERS : Format.Builtin.TEXT_MAP;
-        SofaTracer sofa = new SofaTracer.Builder("peer").build();
-        SofaTracerSpanContext origin = new SofaTracerSpanContext(TRACE_ID, "0.1.2", "0.1", sampled)
-                .setBizBaggageItem("note", AWKWARD)
-                .setSysBaggageItem("mark", "T");
-        Loop loop = new Loop();
-
-        loop.run(inject(sofa, origin, format), ours -> {
-            SentContext sent = new SentContext(ours);
-            SofaTracerSpanContext read = (SofaTracerSpanContext) sofa.extract(format, new TextMapAdapter(ours));
-            assertThat(read.getTraceId()).isEqualTo(TRACE_ID);
-            assertThat(read.getSpanId()).isEqualTo(Paths.anchor("0", sent)).startsWith(read.getParentId() + ".");
-            assertThat(read.isSampled()).isEqualTo(sampled).isEqualTo(sent.sampled);
-            assertThat(read.getBizBaggage()).isEqualTo(origin.getBizBaggage());
-            assertThat(read.getSysBaggage()).isEqualTo(origin.getSysBaggage());
-            if (sampled) {
-                loop.assertFollowedOurLastSend();
-            }
-            return inject(
-                    sofa,
-                    (SofaTracerSpanContext)
-                            sofa.buildSpan("resend").asChildOf(read).start().context(),
-                    format);
-        });
-
-        loop.assertOneCountedChain(4);
-    }
-
-    private static Map<String, String> inject(SofaTracer sofa, SofaTracerSpanContext context, Format<TextMap> format) {
-        Map<String, String> message = new HashMap<>();
-        sofa.inject(context, format, new TextMapAdapter(message));
-        return message;
+        SofaLoop.run(http, sampled);
     }
 }
