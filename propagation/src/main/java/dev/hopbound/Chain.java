@@ -24,7 +24,7 @@ public final class Chain {
 
     /** Returns the id of the chain's first trace, as 32 hex digits. */
     public String getId() {
-        return lineage.chainId;
+        return lineage.chainId();
     }
 
     /** Returns the hops since the chain began, those of a compacted path included. Stops at 99,999,999. */

@@ -1,7 +1,9 @@
 package dev.hopbound.benchmarks;
 
+import dev.hopbound.HopboundPropagator;
 import dev.hopbound.rocketmq.RocketMqTracing;
 import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.ContextPropagators;
 import io.opentelemetry.instrumentation.rocketmqclient.v4_8.RocketMqTelemetry;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
@@ -45,6 +47,7 @@ public class HookBenchmark {
     private @Nullable SendMessageHook sendHook;
     private @Nullable ConsumeMessageHook consumeHook;
     private List<MessageExt> delivered = List.of();
+    private Context caller = Context.root();
 
     @Setup
     public void makeHooks() {
@@ -80,6 +83,16 @@ public class HookBenchmark {
                 "DefaultCluster"));
         MessageAccessor.setProperties(message, properties);
         delivered = List.of(message);
+        // A resend runs under the consumer's span, which has the trace state that its own propagator would have read.
+        Context sender = Inputs.extract(
+                hooks.equals("hopbound") ? HopboundPropagator.create() : W3CTraceContextPropagator.getInstance(),
+                Map.of("traceparent", properties.getOrDefault("traceparent", "")));
+        caller = sender.with(Inputs.tracerProvider()
+                .build()
+                .get("caller")
+                .spanBuilder("process")
+                .setParent(sender)
+                .startSpan());
     }
 
     @Benchmark
@@ -91,10 +104,12 @@ public class HookBenchmark {
         context.setCommunicationMode(CommunicationMode.SYNC);
         context.setMessage(message);
         context.setMq(QUEUE);
-        if (sendHook != null) {
-            sendHook.sendMessageBefore(context);
-            context.setSendResult(SENT);
-            sendHook.sendMessageAfter(context);
+        try (io.opentelemetry.context.Scope listener = caller.makeCurrent()) {
+            if (sendHook != null) {
+                sendHook.sendMessageBefore(context);
+                context.setSendResult(SENT);
+                sendHook.sendMessageAfter(context);
+            }
         }
         return context;
     }

@@ -1,6 +1,5 @@
 package dev.hopbound.benchmarks;
 
-
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.sdk.HopboundSdk;
 import io.opentelemetry.api.OpenTelemetry;
@@ -27,7 +26,7 @@ final class Inputs {
 
     private static final String CHAIN_ID = "7c1d52e09ab34f6688d0c4a1f2e3b597";
 
-private static final TextMapSetter<Map<String, String>> SETTER = (carrier, key, value) -> {
+    private static final TextMapSetter<Map<String, String>> SETTER = (carrier, key, value) -> {
         if (carrier != null) {
             carrier.put(key, value);
         }

@@ -104,14 +104,14 @@ final class Decoding {
             report.error("The hb member '" + Terminal.shorten(value) + "' is cut off, damaged or of a later version.");
             return;
         }
-        String spanIdEnd = Report.format("%08x", lineage.tag);
+        String spanIdEnd = lineage.spanIdEnd();
         separate();
-        report.fact("Chain id", lineage.chainId + " (hopbound.chain.id on every span of the chain)");
+        report.fact("Chain id", lineage.chainId() + " (hopbound.chain.id on every span of the chain)");
         report.fact("Hops", Report.format("%,d, of which %,d in the current trace", lineage.hops, lineage.depth));
         report.fact("Span id", "ends in " + spanIdEnd + " (the whole id is in traceparent)");
         JsonObject json = new JsonObject();
         json.addProperty("kind", "hb");
-        json.addProperty("chainId", lineage.chainId);
+        json.addProperty("chainId", lineage.chainId());
         json.addProperty("hops", lineage.hops);
         json.addProperty("hopsInTrace", lineage.depth);
         json.addProperty("spanIdEnd", spanIdEnd);

@@ -40,17 +40,15 @@ public final class Anchor {
     static @Nullable Anchor parse(String text, int start, int end) {
         if (end - start < LENGTH
                 || !text.startsWith(MARKER, start)
-                || text.charAt(start + MIDDLE - 1) != '.'
-                || text.charAt(start + LOW - 1) != '.'
                 || text.charAt(start + COUNT - 1) != '.'
                 || (end - start > LENGTH && !Path.isSeparator(text.charAt(start + LENGTH)))) {
             return null;
         }
-        long high = (long) Ascii.parseDecimal(text, start + HIGH, start + MIDDLE - 1) - PART_OFFSET;
-        long middle = (long) Ascii.parseDecimal(text, start + MIDDLE, start + LOW - 1) - PART_OFFSET;
-        long low = (long) Ascii.parseDecimal(text, start + LOW, start + COUNT - 1) - PART_OFFSET;
+        long high = part(text, start + HIGH);
+        long middle = part(text, start + MIDDLE);
+        long low = part(text, start + LOW);
         int sampling = text.charAt(start + COUNT) - '1';
-        int hops = Ascii.parseDecimal(text, start + COUNT + 1, start + LENGTH);
+        int hops = Word.decimalValue(Word.at(text, start + COUNT + 1));
         if (high >>> HIGH_BITS != 0 || (middle | low) >>> PART_BITS != 0) {
             return null;
         }
@@ -60,12 +58,15 @@ public final class Anchor {
                 : new Anchor(spanId, hops, SAMPLINGS[sampling]);
     }
 
-    public String spanId() {
-        return Hex.format(spanId);
+    /** Returns the bits in the seven digits at {@code index}, or a negative number if no dot leads them. */
+    private static long part(String text, int index) {
+        // With a zero in place of the dot they are a word of digits.
+        long word = Word.at(text, index - 1) + ((long) ('0' - '.') << 56);
+        return text.charAt(index - 1) == '.' ? (long) Word.decimalValue(word) - PART_OFFSET : -1;
     }
 
-    int tag() {
-        return (int) spanId;
+    public String spanId() {
+        return Hex.format(spanId);
     }
 
     @SuppressWarnings("EnumOrdinal") // The order of Sampling is the wire's.

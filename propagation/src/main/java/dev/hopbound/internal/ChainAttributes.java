@@ -16,17 +16,21 @@ public final class ChainAttributes {
     private static final AttributeKey<String> PATH_DIGEST = AttributeKey.stringKey("hopbound.path.digest");
     private static final AttributeKey<String> PATH_SUMMARY = AttributeKey.stringKey("hopbound.path.summary");
 
+    /** The hooks describe their spans in case the span processor is not installed. If it is, it has just run. */
+    private static final ThreadLocal<SpanContext> LAST_DESCRIBED = new ThreadLocal<>();
+
     private ChainAttributes() {}
 
     /** Describes a span that was just started from {@code parent}. A second call for the same span adds nothing. */
     public static void describe(Span span, Context parent) {
         SpanContext ids = span.getSpanContext();
-        Incoming incoming = Incoming.from(parent);
-        if (incoming != null && ids.getSpanId().equals(incoming.describedSpanId)) {
+        if (isLastDescribed(ids)) {
             return;
         }
+        LAST_DESCRIBED.set(ids);
+        Incoming incoming = Incoming.from(parent);
         Lineage lineage = Lineage.of(ids, parent);
-        span.setAttribute(CHAIN_ID, lineage.chainId);
+        span.setAttribute(CHAIN_ID, lineage.chainId());
         span.setAttribute(HOPS, (long) lineage.hops);
         if (incoming == null) {
             return;
@@ -37,7 +41,7 @@ public final class ChainAttributes {
         }
         SpanContext parentIds = Span.fromContext(parent).getSpanContext();
         if (!parentIds.isValid() || parentIds.isRemote()) {
-            incoming.describedSpanId = ids.getSpanId();
+
             SpanContext predecessor = incoming.predecessor();
             if (predecessor != null) {
                 span.addLink(predecessor);
@@ -66,6 +70,11 @@ public final class ChainAttributes {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality") // An id generator under test may give two spans equal ids.
+    private static boolean isLastDescribed(SpanContext ids) {
+        return LAST_DESCRIBED.get() == ids;
+    }
+
     private static void describePath(Span span, Incoming incoming) {
         Path path = incoming.replacedPath();
         if (path != null) {
@@ -81,7 +90,7 @@ public final class ChainAttributes {
         }
         Lineage lineage = Lineage.of(sender, message);
         AttributesBuilder attributes =
-                Attributes.builder().put(CHAIN_ID, lineage.chainId).put(HOPS, (long) lineage.hops);
+                Attributes.builder().put(CHAIN_ID, lineage.chainId()).put(HOPS, (long) lineage.hops);
         Incoming incoming = Incoming.from(message);
         Path path = incoming == null ? null : incoming.replacedPath();
         span.addLink(sender, (path == null ? attributes : addPath(attributes, path)).build());

@@ -64,7 +64,7 @@ final class Extractor {
     private SpanContext rollOver(SpanContext sender, Lineage lineage, Legacy legacy) {
         String foreignState = TraceStateHeader.foreignOf(sender.getTraceState());
         String legacyTraceId = legacy.traceId();
-        boolean derived = legacyTraceId != null && lineage.chainId.equals(TraceIds.fromLegacy(legacyTraceId));
+        boolean derived = legacyTraceId != null && lineage.chainId().equals(TraceIds.fromLegacy(legacyTraceId));
         if (sender.isSampled() && !derived) {
             // No ids, so the SDK starts a true root. It still inherits the trace state.
             return SpanContext.createFromRemoteParent(
@@ -77,7 +77,7 @@ final class Extractor {
         // services carry a trace id that the next upgraded service can work out again.
         int start = derived ? lineage.hops / config.depthCap * config.depthCap : lineage.hops;
         return new Parent(
-                        TraceIds.successor(lineage.chainId, start),
+                        TraceIds.successor(lineage.chainId(), start),
                         sender.getSpanId(),
                         sender.isSampled() ? Parent.SAMPLED : 0)
                 .toSpanContext(new LineageState(lineage.withDepth(lineage.hops - start), foreignState));
@@ -85,8 +85,7 @@ final class Extractor {
 
     private @Nullable LegacyId replaced(Legacy legacy) {
         LegacyId replaced = null;
-        for (int i = 0; i < legacy.ids.size(); i++) {
-            LegacyId id = legacy.ids.get(i);
+        for (LegacyId id : legacy.ids) {
             if (id.isReplaced(config.policy) && (replaced == null || id.hops() > replaced.hops())) {
                 replaced = id;
             }

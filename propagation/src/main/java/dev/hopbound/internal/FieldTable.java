@@ -6,14 +6,15 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the field that a carrier's key names, mostly by its length alone. */
+/** Finds the field that a carrier's key names, mostly by its length and first letter alone. */
 final class FieldTable {
     private static final int MAX_KEY_LENGTH = 64;
+    private static final int BUCKETS = 256;
     private static final Field JAEGER_BAGGAGE =
             new Field(JaegerHeader.BAGGAGE_PREFIX, FieldKind.JAEGER_BAGGAGE, null, -1);
 
     private final List<Field> fields = new ArrayList<>();
-    private final Field[][] byLength = new Field[MAX_KEY_LENGTH + 1][0];
+    private final Field[][] buckets = new Field[BUCKETS][0];
 
     FieldTable(@Nullable Collection<String> dialectNames, Collection<String> pathKeys) {
         add(TraceParent.KEY, FieldKind.TRACEPARENT, null);
@@ -31,14 +32,12 @@ final class FieldTable {
 
     @Nullable
     Field find(@Nullable String key) {
-        if (key == null) {
+        if (key == null || key.isEmpty()) {
             return null;
         }
-        if (key.length() <= MAX_KEY_LENGTH) {
-            for (Field field : byLength[key.length()]) {
-                if (Text.equalsIgnoreCase(key, field.name)) {
-                    return field;
-                }
+        for (Field field : buckets[bucketOf(key)]) {
+            if (Text.equalsIgnoreCase(key, field.name)) {
+                return field;
             }
         }
         return Text.startsWithIgnoreCase(key, JaegerHeader.BAGGAGE_PREFIX) ? JAEGER_BAGGAGE : null;
@@ -64,8 +63,13 @@ final class FieldTable {
     private void add(String name, FieldKind kind, @Nullable Dialect dialect) {
         Field field = new Field(name, kind, dialect, fields.size());
         fields.add(field);
-        Field[] sameLength = Arrays.copyOf(byLength[name.length()], byLength[name.length()].length + 1);
-        sameLength[sameLength.length - 1] = field;
-        byLength[name.length()] = sameLength;
+        int index = bucketOf(name);
+        buckets[index] = Arrays.copyOf(buckets[index], buckets[index].length + 1);
+        buckets[index][buckets[index].length - 1] = field;
+    }
+
+    /** The low bits of a letter are the same in both cases. */
+    private static int bucketOf(String key) {
+        return (key.length() * 31 + (key.charAt(0) & 0x1f)) & (BUCKETS - 1);
     }
 }

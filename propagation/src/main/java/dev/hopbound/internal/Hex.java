@@ -27,15 +27,6 @@ final class Hex {
         return digit(Text.lowerCase(c));
     }
 
-    /** Returns whether the range holds lower-case digits only, and not all of them zero. */
-    static boolean isId(String text, int start, int end) {
-        int seen = 0;
-        for (int i = start; i < end; i++) {
-            seen |= digit(text.charAt(i));
-        }
-        return seen > 0;
-    }
-
     /** Returns the value of at most 15 lower-case digits, or a negative number if one is not a digit. */
     static long parse(String text, int start, int end) {
         long value = 0;
@@ -49,17 +40,11 @@ final class Hex {
         return parse(spanId, 0, 8) << 32 | parse(spanId, 8, 16);
     }
 
-    static void write(long value, byte[] out, int start, int end) {
-        long rest = value;
-        for (int i = end - 1; i >= start; i--) {
-            out[i] = DIGITS[(int) rest & 0xf];
-            rest >>>= 4;
-        }
-    }
-
     static String format(long value) {
         byte[] out = new byte[16];
-        write(value, out, 0, out.length);
+        for (int i = 0; i < out.length; i++) {
+            out[i] = DIGITS[(int) (value >>> (60 - 4 * i)) & 0xf];
+        }
         return Ascii.toString(out);
     }
 }

@@ -25,9 +25,6 @@ public final class Incoming implements ImplicitContextKeyed {
     /** The id that the next hop replaces, if it is more than a bare anchor. */
     final @Nullable LegacyId replaced;
 
-    /** The span that was last given the link, so that the hooks and the span processor do not both add it. */
-    volatile @Nullable String describedSpanId;
-
     Incoming(
             @Nullable String traceId,
             @Nullable Lineage lineage,

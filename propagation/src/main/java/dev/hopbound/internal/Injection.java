@@ -53,12 +53,11 @@ final class Injection {
             if (jaeger && keeps(Shed.JAEGER)) {
                 setter.set(carrier, JaegerHeader.KEY, JaegerHeader.format(span));
             }
-            if (!legacy.ids.isEmpty() && keeps(Shed.LEGACY)) {
+            if (legacy.ids.length > 0 && keeps(Shed.LEGACY)) {
                 writeIds(anchorOf(span, lineage), carrier, setter);
             }
         }
-        for (int i = 0; i < legacy.carried.size(); i++) {
-            Carried entry = legacy.carried.get(i);
+        for (Carried entry : legacy.carried) {
             if (keeps(Shed.LEGACY) || entry.field.kind == FieldKind.LEGACY_MARK) {
                 setter.set(carrier, entry.key, entry.value);
             }
@@ -96,8 +95,7 @@ final class Injection {
     }
 
     private <C> void writeIds(Anchor anchor, @Nullable C carrier, TextMapSetter<C> setter) {
-        for (int i = 0; i < legacy.ids.size(); i++) {
-            LegacyId id = legacy.ids.get(i);
+        for (LegacyId id : legacy.ids) {
             String value = id.next(config.policy, anchor);
             if (value != null) {
                 setter.set(carrier, id.key, value);
@@ -111,7 +109,7 @@ final class Injection {
         SpanContext predecessor = incoming == null ? null : incoming.predecessor();
         if (lineage != null && predecessor != null) {
             return new Parent(
-                            TraceIds.successor(lineage.chainId, lineage.hops),
+                            TraceIds.successor(lineage.chainId(), lineage.hops),
                             predecessor.getSpanId(),
                             predecessor.isSampled() ? Parent.SAMPLED : 0)
                     .toSpanContext(new LineageState(lineage, TraceStateHeader.foreignOf(predecessor.getTraceState())));
@@ -120,7 +118,7 @@ final class Injection {
             return null;
         }
         String traceId = TraceIds.randomTraceId();
-        Lineage start = new Lineage(traceId, lineage == null ? 0 : lineage.hops, 0, 0, true);
+        Lineage start = new Lineage(traceId, lineage == null ? 0 : lineage.hops, 0, Word.ZEROS, true);
         return new Parent(traceId, TraceIds.randomSpanId(), Parent.RANDOM).toSpanContext(new LineageState(start, ""));
     }
 }

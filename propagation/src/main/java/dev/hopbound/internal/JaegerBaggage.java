@@ -4,23 +4,22 @@ import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.baggage.BaggageBuilder;
 import io.opentelemetry.api.baggage.BaggageEntry;
 import io.opentelemetry.context.propagation.TextMapSetter;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code uberctx-*} fields of one carrier. Text that is written back as it came is stable however a peer encodes. */
 final class JaegerBaggage {
-    static final JaegerBaggage NONE = new JaegerBaggage(Collections.emptyList());
+    static final JaegerBaggage NONE = new JaegerBaggage(0);
 
     private static final String PREFIX = JaegerHeader.BAGGAGE_PREFIX;
 
-    private final List<String> fieldsAndTexts;
+    private String[] fieldsAndTexts;
+    private int length;
 
-    private JaegerBaggage(List<String> fieldsAndTexts) {
-        this.fieldsAndTexts = fieldsAndTexts;
+    private JaegerBaggage(int capacity) {
+        fieldsAndTexts = new String[2 * capacity];
     }
 
     /** Takes in one field while a carrier is read, and returns the set that holds it. */
@@ -31,29 +30,32 @@ final class JaegerBaggage {
                 || (size() >= BaggageHeader.MAX_READ_MEMBERS && !protectedKeys.contains(keyOf(field)))) {
             return this;
         }
-        JaegerBaggage all = this == NONE ? new JaegerBaggage(new ArrayList<>(4)) : this;
-        all.fieldsAndTexts.add(field);
-        all.fieldsAndTexts.add(text);
+        JaegerBaggage all = this == NONE ? new JaegerBaggage(2) : this;
+        if (all.length == all.fieldsAndTexts.length) {
+            all.fieldsAndTexts = Arrays.copyOf(all.fieldsAndTexts, 2 * all.length);
+        }
+        all.fieldsAndTexts[all.length++] = field;
+        all.fieldsAndTexts[all.length++] = text;
         return all;
     }
 
     int size() {
-        return fieldsAndTexts.size() / 2;
+        return length / 2;
     }
 
     /** Returns whether a field has exactly this key, says this value and can be passed on as it is. */
     boolean repeats(String key, String value) {
         int index = indexOf(key, value, null);
-        return index >= 0 && Text.isSafe(fieldsAndTexts.get(index + 1), Config.MAX_BAGGAGE_BYTES);
+        return index >= 0 && Text.isSafe(fieldsAndTexts[index + 1], Config.MAX_BAGGAGE_BYTES);
     }
 
     /** Adds the entries that the W3C header lacks. Where the two disagree, {@code wins} says whether these count. */
     Baggage addTo(Baggage w3c, boolean wins) {
         Map<String, BaggageEntry> entries = w3c.asMap();
         BaggageBuilder all = w3c.toBuilder();
-        for (int i = 0; i < fieldsAndTexts.size(); i += 2) {
-            String key = twinOf(keyOf(fieldsAndTexts.get(i)), entries.keySet());
-            String text = fieldsAndTexts.get(i + 1);
+        for (int i = 0; i < length; i += 2) {
+            String key = twinOf(keyOf(fieldsAndTexts[i]), entries.keySet());
+            String text = fieldsAndTexts[i + 1];
             BaggageEntry twin = entries.get(key);
             if (twin == null || (wins && !JaegerValue.canMean(text, twin.getValue()))) {
                 all.put(key, JaegerValue.decode(text));
@@ -63,8 +65,8 @@ final class JaegerBaggage {
     }
 
     <C> void writeAsReceived(@Nullable C carrier, TextMapSetter<C> setter) {
-        for (int i = 0; i < fieldsAndTexts.size(); i += 2) {
-            setter.set(carrier, fieldsAndTexts.get(i), fieldsAndTexts.get(i + 1));
+        for (int i = 0; i < length; i += 2) {
+            setter.set(carrier, fieldsAndTexts[i], fieldsAndTexts[i + 1]);
         }
     }
 
@@ -76,8 +78,8 @@ final class JaegerBaggage {
         }
         int index = indexOf(key, value, null);
         index = index >= 0 ? index : indexOf(key, value, all);
-        if (index >= 0 && Text.isSafe(fieldsAndTexts.get(index + 1), Config.MAX_BAGGAGE_BYTES)) {
-            setter.set(carrier, fieldsAndTexts.get(index), fieldsAndTexts.get(index + 1));
+        if (index >= 0 && Text.isSafe(fieldsAndTexts[index + 1], Config.MAX_BAGGAGE_BYTES)) {
+            setter.set(carrier, fieldsAndTexts[index], fieldsAndTexts[index + 1]);
         } else {
             setter.set(carrier, PREFIX + key, JaegerValue.encode(value));
         }
@@ -85,12 +87,12 @@ final class JaegerBaggage {
 
     /** Given all entries, it also finds a field in another case, unless an entry has exactly that key. */
     private int indexOf(String key, String value, @Nullable Baggage all) {
-        for (int i = 0; i < fieldsAndTexts.size(); i += 2) {
-            String field = fieldsAndTexts.get(i);
+        for (int i = 0; i < length; i += 2) {
+            String field = fieldsAndTexts[i];
             if (field.length() == PREFIX.length() + key.length()
                     && field.regionMatches(all != null, PREFIX.length(), key, 0, key.length())
                     && (all == null || all.getEntryValue(keyOf(field)) == null)
-                    && JaegerValue.canMean(fieldsAndTexts.get(i + 1), value)) {
+                    && JaegerValue.canMean(fieldsAndTexts[i + 1], value)) {
                 return i;
             }
         }

@@ -1,25 +1,26 @@
 package dev.hopbound.internal;
 
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the hierarchical tracers put on a carrier: at most one value for each known key. */
 final class Legacy {
-    static final Legacy NONE = new Legacy(Collections.emptyList(), Collections.emptyList());
+    static final Legacy NONE = new Legacy(new LegacyId[0], new Carried[0]);
 
-    final List<LegacyId> ids;
-    final List<Carried> carried;
+    // Arrays, since most often each has one element. They change only while a set is being made.
+    LegacyId[] ids;
+    Carried[] carried;
 
-    private Legacy(List<LegacyId> ids, List<Carried> carried) {
+    private Legacy(LegacyId[] ids, Carried[] carried) {
         this.ids = ids;
         this.carried = carried;
     }
 
     /** Takes in one field while a carrier is read, and returns the set that holds it. */
     Legacy read(Field field, String key, @Nullable String value) {
-        Legacy legacy = this == NONE ? new Legacy(new ArrayList<>(1), new ArrayList<>(1)) : this;
+        Legacy legacy = this == NONE ? new Legacy(ids, carried) : this;
         if (value != null && field.dialect != null && field.kind == FieldKind.PATH) {
             legacy.add(field.dialect.read(field, key, value));
         } else if (value != null && Text.isSafe(value, field.kind.maxBytes)) {
@@ -30,15 +31,15 @@ final class Legacy {
 
     /** Once a carrier is read, forgets the keys that mean nothing without their path. */
     void forgetOrphans() {
-        for (int i = carried.size() - 1; i >= 0; i--) {
-            if (lacksPath(carried.get(i))) {
-                carried.remove(i);
+        for (Carried entry : carried) {
+            if (lacksPath(entry)) {
+                carried = Arrays.stream(carried).filter(other -> other != entry).toArray(Carried[]::new);
             }
         }
     }
 
     boolean isEmpty() {
-        return ids.isEmpty() && carried.isEmpty();
+        return ids.length == 0 && carried.length == 0;
     }
 
     /** Returns both sets. Of two ids under one key, the one that has come further stays. */
@@ -46,9 +47,9 @@ final class Legacy {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
         }
-        Legacy both = new Legacy(new ArrayList<>(ids), new ArrayList<>(carried));
-        other.ids.forEach(both::add);
-        other.carried.forEach(both::add);
+        Legacy both = new Legacy(ids.clone(), carried.clone());
+        Arrays.asList(other.ids).forEach(both::add);
+        Arrays.asList(other.carried).forEach(both::add);
         return both;
     }
 
@@ -56,8 +57,7 @@ final class Legacy {
     @Nullable
     LegacyId deepest() {
         LegacyId deepest = null;
-        for (int i = 0; i < ids.size(); i++) {
-            LegacyId id = ids.get(i);
+        for (LegacyId id : ids) {
             if (id.path != null
                     && (deepest == null
                             || id.hops() > deepest.hops()
@@ -91,7 +91,9 @@ final class Legacy {
     /** Returns sampled if any tracer says so, else unsampled if any says so. */
     Sampling sampling() {
         List<Sampling> stated = new ArrayList<>();
-        ids.forEach(id -> stated.add(id.sampling));
+        for (LegacyId id : ids) {
+            stated.add(id.sampling);
+        }
         for (Carried entry : carried) {
             if (entry.field.kind == FieldKind.LEGACY_SAMPLED) {
                 stated.add(Sampling.parse(entry.value));
@@ -107,37 +109,39 @@ final class Legacy {
         if (id == null) {
             return;
         }
-        for (int i = 0; i < ids.size(); i++) {
-            LegacyId other = ids.get(i);
+        for (int i = 0; i < ids.length; i++) {
+            LegacyId other = ids[i];
             if (other.field.name.equals(id.field.name)) {
                 if (id.hops() > other.hops()
                         || (id.hops() == other.hops()
                                 && !id.key.equals(other.key)
                                 && id.field.prefers(id.key, other.key))) {
-                    ids.set(i, id);
+                    ids[i] = id;
                 }
                 return;
             }
         }
-        ids.add(id);
+        ids = Arrays.copyOf(ids, ids.length + 1);
+        ids[ids.length - 1] = id;
     }
 
     private void add(Carried entry) {
-        for (int i = 0; i < carried.size(); i++) {
-            if (carried.get(i).field.name.equals(entry.field.name)) {
-                if (entry.field.prefers(entry.key, carried.get(i).key)) {
-                    carried.set(i, entry);
+        for (int i = 0; i < carried.length; i++) {
+            if (carried[i].field.name.equals(entry.field.name)) {
+                if (entry.field.prefers(entry.key, carried[i].key)) {
+                    carried[i] = entry;
                 }
                 return;
             }
         }
-        carried.add(entry);
+        carried = Arrays.copyOf(carried, carried.length + 1);
+        carried[carried.length - 1] = entry;
     }
 
     private boolean lacksPath(Carried entry) {
         Dialect dialect = entry.field.dialect;
-        for (int i = 0; i < ids.size(); i++) {
-            if (ids.get(i).field.dialect == dialect) {
+        for (LegacyId id : ids) {
+            if (id.field.dialect == dialect) {
                 return false;
             }
         }

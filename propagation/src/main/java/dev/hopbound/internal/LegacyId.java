@@ -49,7 +49,7 @@ final class LegacyId {
         if (path != null && policy == PathPolicy.PRESERVE) {
             String child = path.child(nextChild());
             if (child != null) {
-                return packing.pack(path.prefix.concat(child));
+                return packing.pack(path.withPrefix(child));
             }
         }
         return folded(policy, anchor);
@@ -59,7 +59,7 @@ final class LegacyId {
     @Nullable
     String folded(PathPolicy policy, Anchor anchor) {
         return packing.pack(
-                path == null || policy == PathPolicy.DROP ? null : path.prefix.concat(anchor.format(path.root)));
+                path == null || policy == PathPolicy.DROP ? null : path.withPrefix(anchor.format(path.root)));
     }
 
     /** Returns whether the next hop will not carry this path on. */

@@ -21,20 +21,30 @@ public final class Lineage {
     private static final int HOPS = 3;
     private static final int DEPTH = 12;
     private static final int CHAIN_ID = 18;
+    private static final int CHAIN_LENGTH = 32;
     private static final int TAG = 51;
     static final int LENGTH = 59;
 
-    public final String chainId;
+    /** The text that holds the chain id. Most hops only copy the id, so it is not cut out. */
+    private final String chainText;
+
+    private final int chainStart;
+
     public final int hops;
     /** The hops made in the current trace. */
     public final int depth;
-    /** The low 32 bits of the span id that was sent with this lineage. */
-    public final int tag;
+    /** The last eight digits of the span id that was sent with this lineage, as a {@link Word}. */
+    final long tag;
 
     public final boolean undecided;
 
-    Lineage(String chainId, long hops, long depth, int tag, boolean undecided) {
-        this.chainId = chainId;
+    Lineage(String chainId, long hops, long depth, long tag, boolean undecided) {
+        this(chainId, 0, hops, depth, tag, undecided);
+    }
+
+    private Lineage(String chainText, int chainStart, long hops, long depth, long tag, boolean undecided) {
+        this.chainText = chainText;
+        this.chainStart = chainStart;
         this.hops = (int) Math.min(hops, MAX_HOPS);
         this.depth = (int) Math.min(depth, MAX_DEPTH);
         this.tag = tag;
@@ -47,12 +57,12 @@ public final class Lineage {
         Incoming incoming = Incoming.from(context);
         Lineage inherited = incoming == null ? null : incoming.lineageFor(span);
         if (inherited == null || (own != null && own.hops >= inherited.hops)) {
-            return own != null ? own : new Lineage(span.getTraceId(), 0, 0, 0, false);
+            return own != null ? own : new Lineage(span.getTraceId(), 0, 0, Word.ZEROS, false);
         }
         if (own != null) {
-            return new Lineage(own.chainId, inherited.hops, own.depth, own.tag, own.undecided);
+            return own.with(inherited.hops, own.depth, own.tag, own.undecided);
         }
-        return inherited.chainId.equals(UNKNOWN_CHAIN)
+        return inherited.chainText.equals(UNKNOWN_CHAIN)
                 ? new Lineage(span.getTraceId(), inherited.hops, inherited.depth, inherited.tag, inherited.undecided)
                 : inherited;
     }
@@ -68,28 +78,45 @@ public final class Lineage {
             return null;
         }
         int flags = Hex.digit(text.charAt(start + 1));
-        int hops = Ascii.parseDecimal(text, start + HOPS, start + DEPTH - 1);
+        int hops = Word.decimalValue(Word.at(text, start + HOPS));
         int depth = Ascii.parseDecimal(text, start + DEPTH, start + CHAIN_ID - 1);
-        long tag = Hex.parse(text, start + TAG, end);
-        if ((flags | hops | depth | tag) < 0 || !Hex.isId(text, start + CHAIN_ID, start + TAG - 1)) {
+        long tag = Word.at(text, start + TAG);
+        if ((flags | hops | depth) < 0
+                || !Word.isLowerCaseHex(tag)
+                || !Word.isId(text, start + CHAIN_ID, start + TAG - 1)) {
             return null;
         }
-        String chainId = text.substring(start + CHAIN_ID, start + TAG - 1);
-        return new Lineage(chainId, hops, depth, (int) tag, (flags & UNDECIDED_FLAG) != 0);
+        return new Lineage(text, start + CHAIN_ID, hops, depth, tag, (flags & UNDECIDED_FLAG) != 0);
     }
 
-    static int tagOf(String spanId) {
-        return (int) Hex.parse(spanId, 8, 16);
+    public String chainId() {
+        return chainText.substring(chainStart, chainStart + CHAIN_LENGTH);
+    }
+
+    /** Returns the last eight digits of the span id that was sent with this lineage. */
+    public String spanIdEnd() {
+        byte[] out = new byte[Word.LENGTH];
+        Word.write(tag, out, 0);
+        return Ascii.toString(out);
+    }
+
+    static long tagOf(String spanId) {
+        return Word.at(spanId, Word.LENGTH);
     }
 
     /** Returns the lineage that goes out with this span. */
     Lineage sentBy(SpanContext span, int hop) {
         // A local span means that a sampler has decided.
-        return new Lineage(chainId, hops + hop, depth + hop, tagOf(span.getSpanId()), undecided && span.isRemote());
+        return with((long) hops + hop, (long) depth + hop, tagOf(span.getSpanId()), undecided && span.isRemote());
     }
 
     Lineage withDepth(int newDepth) {
-        return new Lineage(chainId, hops, newDepth, tag, undecided);
+        return with(hops, newDepth, tag, undecided);
+    }
+
+    /** Returns another place in the same chain. */
+    Lineage with(long newHops, long newDepth, long newTag, boolean stillUndecided) {
+        return new Lineage(chainText, chainStart, newHops, newDepth, newTag, stillUndecided);
     }
 
     void write(byte[] out, int start) {
@@ -100,8 +127,8 @@ public final class Lineage {
         out[start + DEPTH - 1] = '-';
         Ascii.writeDecimal(depth, out, start + DEPTH, start + CHAIN_ID - 1);
         out[start + CHAIN_ID - 1] = '-';
-        Ascii.write(chainId, out, start + CHAIN_ID);
+        Ascii.copyLowBytes(chainText, chainStart, chainStart + CHAIN_LENGTH, out, start + CHAIN_ID);
         out[start + TAG - 1] = '-';
-        Hex.write(tag, out, start + TAG, start + LENGTH);
+        Word.write(tag, out, start + TAG);
     }
 }

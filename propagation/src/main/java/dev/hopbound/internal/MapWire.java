@@ -77,7 +77,7 @@ public final class MapWire {
     public FieldPlan planFolded(Context extracted, Map<String, String> properties, boolean evenIfLonger) {
         FieldPlan plan = new FieldPlan();
         Incoming incoming = Incoming.from(extracted);
-        if (incoming == null || incoming.legacy.ids.isEmpty()) {
+        if (incoming == null || incoming.legacy.ids.length == 0) {
             return plan;
         }
         for (Map.Entry<String, String> property : properties.entrySet()) {
@@ -104,9 +104,9 @@ public final class MapWire {
 
     /** Returns the id that extraction read, so that a long path is not scanned twice, or another spelling's. */
     private @Nullable LegacyId received(Incoming incoming, String key, String value) {
-        for (int i = 0; i < incoming.legacy.ids.size(); i++) {
-            if (incoming.legacy.ids.get(i).key.equals(key)) {
-                return incoming.legacy.ids.get(i);
+        for (LegacyId id : incoming.legacy.ids) {
+            if (id.key.equals(key)) {
+                return id;
             }
         }
         return legacyId(key, value);

@@ -19,7 +19,7 @@ public final class Path {
     private final long digest;
 
     /** The caller's name with its bar, or nothing. */
-    final String prefix;
+    private final String prefix;
 
     final String root;
     public final @Nullable Anchor anchor;
@@ -100,6 +100,10 @@ public final class Path {
     /** Returns whether this is an anchor that nobody has appended to. */
     public boolean isBareAnchor() {
         return anchor != null && depth == 1 + Anchor.LEVELS;
+    }
+
+    String withPrefix(String levels) {
+        return prefix.isEmpty() ? levels : prefix + levels;
     }
 
     /** Returns the path of a child, or null if that would be too long to write. */

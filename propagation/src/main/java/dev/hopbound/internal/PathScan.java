@@ -11,8 +11,8 @@ final class PathScan {
     private static final long MULTIPLIER = 0xc6a4a7935bd1e995L;
     private static final int SHIFT = 47;
     private static final int CHUNK = 256;
-    private static final long EACH_BYTE = 0x0101010101010101L;
-    private static final long LOW_BITS = 0x7f * EACH_BYTE;
+
+    private static final long LOW_BITS = 0x7f * Word.EACH_BYTE;
 
     final int separators;
     final long digest;
@@ -58,8 +58,8 @@ final class PathScan {
 
     private static int separatorsIn(long word) {
         // '^' and '~' differ in the bit 0x20 alone, so one comparison finds both.
-        long dots = word ^ ('.' * EACH_BYTE);
-        long others = (word | (0x20 * EACH_BYTE)) ^ ('~' * EACH_BYTE);
+        long dots = word ^ ('.' * Word.EACH_BYTE);
+        long others = (word | (0x20 * Word.EACH_BYTE)) ^ ('~' * Word.EACH_BYTE);
         return Long.bitCount(~((nonZeroBytes(dots) & nonZeroBytes(others)) | LOW_BITS));
     }
 

@@ -38,7 +38,11 @@ final class TraceStateHeader {
         if (header == null || header.length() > MAX_LENGTH) {
             return EMPTY;
         }
-        Lineage lineage = null;
+        // Most often the header is our member and nothing else.
+        Lineage lineage = header.startsWith(OURS) ? Lineage.parse(header, OURS.length(), header.length()) : null;
+        if (lineage != null) {
+            return new TraceStateHeader(lineage, "");
+        }
         List<String> members = null;
         for (int next = 0; next < header.length(); ) {
             int comma = Text.nextOrEnd(header, ',', next);

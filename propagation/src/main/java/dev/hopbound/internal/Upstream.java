@@ -45,7 +45,7 @@ final class Upstream {
 
         TraceStateHeader state = TraceStateHeader.parse(w3c == null ? null : fields.traceState());
         Lineage sent = state.lineage != null ? state.lineage : sentWithAnchor(parent.traceId, path, cap);
-        int tag = Lineage.tagOf(parent.spanId);
+        long tag = Lineage.tagOf(parent.spanId);
         boolean jaegerWins = w3c == null;
         if (sent != null && jaeger != null && tag == sent.tag && Lineage.tagOf(jaeger.spanId) != tag) {
             // The traceparent is still the one that Hopbound wrote, so it was copied and the Jaeger header is newer.
@@ -66,17 +66,12 @@ final class Upstream {
     }
 
     /** Adds the hops that other tracers have made since Hopbound last wrote. */
-    private static Lineage advance(Lineage sent, int tag, int pathHops) {
+    private static Lineage advance(Lineage sent, long tag, int pathHops) {
         boolean updated = tag != sent.tag;
         int since = Math.max(updated ? 1 : 0, pathHops - sent.hops);
         return since == 0
                 ? sent
-                : new Lineage(
-                        sent.chainId,
-                        (long) sent.hops + since,
-                        (long) sent.depth + since,
-                        tag,
-                        sent.undecided && !updated);
+                : sent.with((long) sent.hops + since, (long) sent.depth + since, tag, sent.undecided && !updated);
     }
 
     /** An anchor has no depth, so traces are taken to end at each multiple of the cap. */
@@ -88,7 +83,7 @@ final class Upstream {
                         chainId,
                         anchor.hops,
                         anchor.hops - traceStart(anchor, cap),
-                        anchor.tag(),
+                        Lineage.tagOf(anchor.spanId()),
                         anchor.sampling == Sampling.UNDECIDED);
     }
 
@@ -110,7 +105,8 @@ final class Upstream {
         } else {
             return path == null
                     ? null
-                    : new Upstream(null, new Lineage(Lineage.UNKNOWN_CHAIN, hops, 0, 0, true), "", false, false);
+                    : new Upstream(
+                            null, new Lineage(Lineage.UNKNOWN_CHAIN, hops, 0, Word.ZEROS, true), "", false, false);
         }
         String spanId = anchor != null
                 ? anchor.spanId()

@@ -7,6 +7,7 @@ import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.context.Context;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -57,7 +58,7 @@ final class Inbound {
             Series series = shared.metrics.processing(topicOf(lead), group);
             delivery = new Delivery(messages, series, first && !shared.boundOnly);
             if (!enforced.isEmpty()) {
-                enter(delivery, series, topicOf(lead), group, namespace, enforced, first);
+                enter(delivery, series, namespace, enforced, first);
             }
         } catch (RuntimeException | LinkageError e) {
             shared.warnings.failed("Tracing a delivery", e);
@@ -98,40 +99,27 @@ final class Inbound {
     }
 
     private void enter(
-            Delivery delivery,
-            Series series,
-            String topic,
-            String group,
-            @Nullable String namespace,
-            List<Context> extracted,
-            boolean first) {
+            Delivery delivery, Series series, @Nullable String namespace, List<Context> extracted, boolean first) {
         boolean single = delivery.messages.size() == 1;
         Context context = single ? extracted.get(0) : Context.root();
         if (!shared.boundOnly) {
             if (Shared.rollsOver(context)) {
                 series.rolledOver();
             }
-            Span span = shared.spans.start(SpanKind.CONSUMER, series, topic, namespace, context);
+            Map<String, String> properties =
+                    single ? Outbound.propertiesOf(delivery.messages.get(0)) : Collections.emptyMap();
+            Span span = shared.spans.start(SpanKind.CONSUMER, series, namespace, properties, context);
             context = delivery.enter(context, span);
-            if (span.isRecording()) {
-                describe(span, group, delivery.messages, extracted);
+            if (!single && span.isRecording()) {
+                span.setAttribute(Semconv.BATCH_COUNT, (long) delivery.messages.size());
+                extracted.forEach(message -> ChainAttributes.link(span, message));
             }
         }
         if (mdcEnabled) {
             delivery.setMdc(context);
         }
         for (int i = 0; first && i < extracted.size(); i++) {
-            shared.reportEdit(series, topic, extracted.get(i), context);
-        }
-    }
-
-    private static void describe(Span span, String group, List<MessageExt> messages, List<Context> extracted) {
-        MessagingSpans.setIfPresent(span, Semconv.CONSUMER_GROUP, group);
-        if (messages.size() == 1) {
-            MessagingSpans.describeMessage(span, Outbound.propertiesOf(messages.get(0)));
-        } else {
-            span.setAttribute(Semconv.BATCH_COUNT, (long) messages.size());
-            extracted.forEach(message -> ChainAttributes.link(span, message));
+            shared.reportEdit(series, extracted.get(i), context);
         }
     }
 

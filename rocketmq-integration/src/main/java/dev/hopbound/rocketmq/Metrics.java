@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq;
 
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.metrics.DoubleHistogram;
 import io.opentelemetry.api.metrics.LongCounter;
 import io.opentelemetry.api.metrics.LongHistogram;
@@ -103,12 +104,12 @@ final class Metrics {
     /** Sending or processing. Series are never evicted, since that would not take them out of a metrics backend. */
     final class Side {
         final String operation;
-        final AttributeKey<String> groupKey;
+        private final AttributeKey<String> groupKey;
         final LongCounter messages;
         final DoubleHistogram duration;
 
         private final Map<String, Map<String, Series>> byGroupAndTopic = new ConcurrentHashMap<>();
-        private final Series other;
+        private final Attributes other;
         private volatile int count;
 
         private Side(String operation, AttributeKey<String> groupKey, LongCounter messages, DoubleHistogram duration) {
@@ -116,7 +117,17 @@ final class Metrics {
             this.groupKey = groupKey;
             this.messages = messages;
             this.duration = duration;
-            this.other = new Series(Metrics.this, this, "_OTHER", "_OTHER");
+            this.other = attributes("_OTHER", "_OTHER");
+        }
+
+        private Attributes attributes(String topic, String group) {
+            return Attributes.builder()
+                    .put(Semconv.SYSTEM, Semconv.ROCKETMQ)
+                    .put(Semconv.OPERATION_NAME, operation)
+                    .put(Semconv.OPERATION_TYPE, operation)
+                    .put(Semconv.DESTINATION, topic)
+                    .put(groupKey, group)
+                    .build();
         }
 
         private Series series(String topic, String group) {
@@ -125,15 +136,15 @@ final class Metrics {
             if (series != null) {
                 return series;
             }
-            return count >= MAX_SERIES ? other : add(topic, group);
+            return count >= MAX_SERIES ? new Series(Metrics.this, this, topic, group, other) : add(topic, group);
         }
 
         private synchronized Series add(String topic, String group) {
             if (count >= MAX_SERIES) {
-                return other;
+                return series(topic, group);
             }
             Map<String, Series> byTopic = byGroupAndTopic.computeIfAbsent(group, unused -> new ConcurrentHashMap<>());
-            Series series = new Series(Metrics.this, this, topic, group);
+            Series series = new Series(Metrics.this, this, topic, group, attributes(topic, group));
             Series earlier = byTopic.putIfAbsent(topic, series);
             if (earlier != null) {
                 return earlier;

@@ -67,17 +67,18 @@ final class Outbound {
     }
 
     private void editOne(Send send, Message message, Context caller, int budget) {
+        String topic = send.series.topic;
         if (!shared.boundOnly) {
             send.countMessage();
         }
         if (send.mode == Mode.OBSERVE) {
             Map<String, String> properties = propertiesOf(message);
             send.series.measure(properties, shared.editor.wire().extract(properties), 0);
-            shared.warnings.observe(send.topic, properties);
+            shared.warnings.observe(topic, properties);
             return;
         }
         Map<String, String> given = shared.editor.given(message.getProperties());
-        Bookkeeping bookkeeping = Names.bookkeepingOf(message, send.topic);
+        Bookkeeping bookkeeping = Names.bookkeepingOf(message, topic);
         Context extracted;
         Context context;
         EditedProperties edited;
@@ -92,7 +93,7 @@ final class Outbound {
             edited = shared.editor.inject(context, own, budget, Integer.MAX_VALUE);
         }
         if (!EditedProperties.isReported(message.getProperties())) {
-            shared.reportEdit(send.series, send.topic, extracted, context);
+            shared.reportEdit(send.series, extracted, context);
         }
         // A retry of the batch needs the caller again.
         edited.setCaller(EditedProperties.callerOf(message.getProperties()));
@@ -101,26 +102,23 @@ final class Outbound {
         send.series.measure(edited, context, shared.boundOnly ? 0 : 1);
         send.series.shedBaggage(edited.shedBaggage());
         if (edited.isSqueezed()) {
-            shared.warnings.squeezed(send.topic);
-            shared.warnings.checkSize(send.topic, shared.editor.applicationsOwn(edited, bookkeeping));
+            shared.warnings.squeezed(topic);
+            shared.warnings.checkSize(topic, shared.editor.applicationsOwn(edited, bookkeeping));
         } else if (shared.boundOnly) {
-            shared.warnings.checkSize(send.topic, edited);
+            shared.warnings.checkSize(topic, edited);
         }
     }
 
     private Context startSpan(Send send, Map<String, String> properties, Context caller, Context extracted) {
         Context parent = Contexts.parentOf(caller, extracted);
-        Span span = shared.spans.start(SpanKind.PRODUCER, send.series, send.topic, send.context.getNamespace(), parent);
+        Span span = shared.spans.start(SpanKind.PRODUCER, send.series, send.context.getNamespace(), properties, parent);
         send.add(span);
         SpanContext callerSpan = Span.fromContext(caller).getSpanContext();
         if (!callerSpan.isValid() && Shared.rollsOver(extracted)) {
             send.series.rolledOver();
         }
-        if (span.isRecording()) {
-            MessagingSpans.describeMessage(span, properties);
-            if (callerSpan.isValid()) {
-                ChainAttributes.describeAdopted(span, caller, extracted);
-            }
+        if (callerSpan.isValid() && extracted != Context.root() && span.isRecording()) {
+            ChainAttributes.describeAdopted(span, caller, extracted);
         }
         return parent.with(span);
     }

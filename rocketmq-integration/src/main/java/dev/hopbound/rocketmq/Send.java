@@ -20,7 +20,7 @@ final class Send {
     private static final int FINISHED = 2;
 
     final SendMessageContext context;
-    final String topic;
+
     final Mode mode;
     final Series series;
 
@@ -38,9 +38,9 @@ final class Send {
     // Changed through STATE, which spares each send two atomic objects.
     private volatile int state;
 
-    Send(SendMessageContext context, String topic, Mode mode, Series series) {
+    Send(SendMessageContext context, Mode mode, Series series) {
         this.context = context;
-        this.topic = topic;
+
         this.mode = mode;
         this.series = series;
         this.startTime = series.startTime();
@@ -54,7 +54,7 @@ final class Send {
             moreSpans = moreSpans.isEmpty() ? new ArrayList<>() : moreSpans;
             moreSpans.add(added);
         }
-        recording |= added.isRecording();
+        recording |= MessagingSpans.isRecording(added);
     }
 
     void countMessage() {

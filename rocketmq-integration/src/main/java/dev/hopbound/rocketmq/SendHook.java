@@ -56,7 +56,7 @@ final class SendHook implements SendMessageHook {
             return;
         }
         String group = Names.withoutNamespace(context.getProducerGroup(), context.getNamespace());
-        Send send = new Send(context, topic, mode, shared.metrics.sending(topic, group));
+        Send send = new Send(context, mode, shared.metrics.sending(topic, group));
 
         try {
             outbound.edit(send, maxMessageSize.getAsInt());
@@ -91,7 +91,7 @@ final class SendHook implements SendMessageHook {
     private void afterEncoding(Send send, Message message) {
         Map<String, String> properties = Outbound.propertiesOf(message);
         if (!(properties instanceof EditedProperties) || ((EditedProperties) properties).mayHavePath()) {
-            shared.warnings.checkNotRegrown(send.topic, properties);
+            shared.warnings.checkNotRegrown(send.series.topic, properties);
         }
         // The listener and the client may still read it. After an async send, another send could be encoding the map.
         if (message instanceof MessageExt && properties instanceof EditedProperties && !send.isAsync()) {

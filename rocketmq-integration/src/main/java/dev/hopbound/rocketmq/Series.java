@@ -7,33 +7,26 @@ import io.opentelemetry.context.Context;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The measurements of one operation, topic and group. */
+/** One operation, topic and group: its names and its measurements. */
 final class Series {
     final String operation;
+    final String topic;
+    final @Nullable String consumerGroup;
+    final String spanName;
 
     private final Metrics metrics;
     private final Metrics.Side side;
-    private final String topic;
-    private final String spanName;
     private final Attributes attributes;
 
-    Series(Metrics metrics, Metrics.Side side, String topic, String group) {
+    /** @param attributes what its measurements are filed under */
+    Series(Metrics metrics, Metrics.Side side, String topic, String group, Attributes attributes) {
         this.metrics = metrics;
         this.side = side;
         this.operation = side.operation;
         this.topic = topic;
+        this.consumerGroup = operation.equals(Semconv.PROCESS) ? group : null;
         this.spanName = operation + ' ' + topic;
-        this.attributes = Attributes.builder()
-                .put(Semconv.SYSTEM, Semconv.ROCKETMQ)
-                .put(Semconv.OPERATION_NAME, operation)
-                .put(Semconv.OPERATION_TYPE, operation)
-                .put(Semconv.DESTINATION, topic)
-                .put(side.groupKey, group)
-                .build();
-    }
-
-    String spanName(String actualTopic) {
-        return actualTopic.equals(topic) ? spanName : operation + ' ' + actualTopic;
+        this.attributes = attributes;
     }
 
     /** @param hop 1 if the message is one hop further than the context */

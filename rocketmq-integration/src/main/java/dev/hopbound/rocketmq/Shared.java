@@ -33,7 +33,7 @@ final class Shared {
     }
 
     /** Counts and logs what is happening to a message's path and trace. */
-    void reportEdit(Series series, String topic, Context extracted, Context traced) {
+    void reportEdit(Series series, Context extracted, Context traced) {
         Incoming incoming = Incoming.from(extracted);
         Path path = incoming == null ? null : incoming.replacedPath();
         if (incoming != null && path != null) {
@@ -43,8 +43,9 @@ final class Shared {
                 SpanContext sender = Contexts.senderOf(extracted);
                 SpanContext own = Span.fromContext(traced).getSpanContext();
                 SpanContext span = own.isValid() && !own.isRemote() ? own : sender;
-                String chainId = Lineage.of(sender.isValid() ? sender : span, extracted).chainId;
-                warnings.folded(topic, incoming.replacedKey(), path, span, chainId);
+                String chainId =
+                        Lineage.of(sender.isValid() ? sender : span, extracted).chainId();
+                warnings.folded(series.topic, incoming.replacedKey(), path, span, chainId);
             }
         }
     }
