@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.hopbound.rocketmq</module.name>
+    <!-- RocketMQ 4 needs the openings, and Java 8 does not know the option. Short tests gain nothing from the top compiler. -->
+    <broker.tests.argLine>-XX:TieredStopAtLevel=1 -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED</broker.tests.argLine>
   </properties>
 
   <dependencies>
@@ -82,5 +84,168 @@
       <version>${jqwik.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.rocketmq</groupId>
+      <artifactId>rocketmq-client-java</artifactId>
+      <version>5.0.8</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The tests on a real broker. They run against the built jar, in a JVM of their own. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>${broker.tests.argLine}</argLine>
+          <!-- The gRPC client has its own copies of some of the broker's classes. -->
+          <classpathDependencyExcludes>org.apache.rocketmq:rocketmq-client-java</classpathDependencyExcludes>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled=true
+              junit.jupiter.execution.parallel.config.strategy=fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism=12
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size=16
+            </configurationParameters>
+          </properties>
+          <systemPropertyVariables>
+            <expected.rocketmq>${rocketmq.version}</expected.rocketmq>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>broker</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+          </execution>
+          <execution>
+            <id>verify</id>
+            <goals>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- The broker tests again, with the same jar, on the older clients and brokers. -->
+    <profile>
+      <id>compat</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>rocketmq-4.7.0</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>rocketmq-4.7.0</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.rocketmq:*,io.netty:*,com.alibaba:fastjson</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.rocketmq</groupId>
+                      <artifactId>rocketmq-broker</artifactId>
+                      <version>4.7.0</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.rocketmq</groupId>
+                      <artifactId>rocketmq-namesrv</artifactId>
+                      <version>4.7.0</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <expected.rocketmq>4.7.0</expected.rocketmq>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>rocketmq-4.9.7</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>rocketmq-4.9.7</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.rocketmq:*,io.netty:*,com.alibaba:fastjson</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.rocketmq</groupId>
+                      <artifactId>rocketmq-broker</artifactId>
+                      <version>4.9.7</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.rocketmq</groupId>
+                      <artifactId>rocketmq-namesrv</artifactId>
+                      <version>4.9.7</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <expected.rocketmq>4.9.7</expected.rocketmq>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- With -Djava8.home=DIR, the broker tests on the newest RocketMQ run on that Java 8. -->
+    <profile>
+      <id>java8</id>
+      <activation>
+        <property>
+          <name>java8.home</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>broker</id>
+                <configuration>
+                  <jvm>${java8.home}/bin/java</jvm>
+                  <systemPropertyVariables>
+                    <expected.java>1.8</expected.java>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The soak in place of the broker tests. -->
+    <profile>
+      <id>soak</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>broker</id>
+                <configuration>
+                  <includes>
+                    <include>**/Soak.java</include>
+                  </includes>
+                  <!-- By default a full collection leaves dead objects in place, and they would count as live. -->
+                  <argLine>-Xmx256m -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 -XX:+ExitOnOutOfMemoryError</argLine>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -59,6 +59,13 @@ final class Configs {
         }
     }
 
+    /** On a busy machine the name server can take longer than the default three seconds. */
+    static void bePatient(Object client) {
+        Properties settings = new Properties();
+        settings.setProperty("mqClientApiTimeout", "20000");
+        MixAll.properties2Object(settings, client);
+    }
+
     <T> T applyTo(T config) {
         MixAll.properties2Object(settings, config);
         return config;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.common.BrokerConfig;
@@ -60,6 +61,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         client.setHeartbeatBrokerInterval(500);
         client.setPollNameServerInterval(500);
         client.setPersistConsumerOffsetInterval(200);
+        Configs.bePatient(client);
         return client;
     }
 
@@ -92,9 +94,8 @@ public final class EmbeddedBroker implements AutoCloseable {
     /** Returns a topic's messages as the store holds them, oldest first. One is here a moment after its send. */
     public List<MessageExt> storedMessages(String topic) {
         MessageStore store = broker.getMessageStore();
-        TopicConfig config = broker.getTopicConfigManager().selectTopicConfig(topic);
         List<MessageExt> messages = new ArrayList<>();
-        for (int queue = 0; config != null && queue < config.getReadQueueNums(); queue++) {
+        for (int queue = 0; queue < queuesOf(topic); queue++) {
             long end = store.getMessageTotalInQueue(topic, queue);
             for (long offset = 0; offset < end; offset++) {
                 messages.add(store.lookMessageByOffset(store.getCommitLogOffsetInQueue(topic, queue, offset)));
@@ -102,6 +103,13 @@ public final class EmbeddedBroker implements AutoCloseable {
         }
         messages.sort(Comparator.comparingLong(MessageExt::getCommitLogOffset));
         return messages;
+    }
+
+    /** Returns how many messages {@link #storedMessages} has, without reading them. */
+    public long storedCount(String topic) {
+        return IntStream.range(0, queuesOf(topic))
+                .mapToLong(queue -> broker.getMessageStore().getMessageTotalInQueue(topic, queue))
+                .sum();
     }
 
     /** Stops the broker, and starts it again on the same store and ports. The name server runs on. */
@@ -126,6 +134,11 @@ public final class EmbeddedBroker implements AutoCloseable {
         require(broker.initialize(), "broker");
         broker.start();
         return broker;
+    }
+
+    private int queuesOf(String topic) {
+        TopicConfig config = broker.getTopicConfigManager().selectTopicConfig(topic);
+        return config == null ? 0 : config.getReadQueueNums();
     }
 
     private boolean hasRoute(String topic) {

@@ -1,0 +1,176 @@
+package dev.hopbound.rocketmq.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.opentelemetry.api.common.AttributeKey;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.sdk.trace.data.SpanData;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.rocketmq.client.exception.MQClientException;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.client.producer.SendCallback;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.junit.jupiter.api.Test;
+
+/** Batches, which the client encodes before any hook runs. */
+class BatchIT extends BrokerScenario {
+    private final Context caller = telemetry.newCaller();
+
+    @Test
+    void eachMemberCarriesItsOwnSpan() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+
+        try (Scope scope = caller.makeCurrent()) {
+            producer.send(three());
+        }
+
+        assertEachMemberCarriesAChildOf(Collections.nCopies(3, caller));
+    }
+
+    @Test
+    void eachMemberOfAnAsyncBatchCarriesItsOwnSpan() throws Exception {
+        assumeTrue(!Version.NAME.equals("4.7.0"), "RocketMQ 4.7.0 has no async batches");
+        DefaultMQProducer producer = tracedProducer();
+        Outcome outcome = new Outcome();
+
+        try (Scope scope = caller.makeCurrent()) {
+            producer.send(three(), outcome);
+        }
+
+        assertThat(outcome.awaitFailure()).isNull();
+        assertEachMemberCarriesAChildOf(Collections.nCopies(3, caller));
+    }
+
+    @Test
+    void aRetriedBatchCarriesTheSpansOfItsLastAttempt() throws Exception {
+        DefaultMQProducer producer = producer(created -> {
+            tracing.install(created);
+            Mishaps.refuseFirstAttempts(created, 1);
+        });
+
+        try (Scope scope = caller.makeCurrent()) {
+            producer.send(three());
+        }
+
+        List<SpanData> spans = telemetry.await(SpanKind.PRODUCER, 6);
+        assertThat(spans).extracting(SpanData::getParentSpanContext).containsOnly(Telemetry.idsOf(caller));
+        assertThat(spans.subList(0, 3)).allMatch(span -> span.getStatus().getStatusCode() == StatusCode.ERROR);
+        for (int i = 0; i < 3; i++) {
+            Messages.assertCarries(stored(topic, 3).get(i), spans.get(3 + i));
+        }
+    }
+
+    @Test
+    void aPreparedMemberWithAHugePathIsDelivered() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        List<Message> messages = withAHugeMember();
+
+        producer.send(tracing.prepare(messages));
+
+        List<MessageExt> stored = stored(topic, 4);
+        assertThat(stored).extracting(Messages::bodyOf).containsExactly("0", "1", "2", "huge");
+        Messages.assertCompacted(stored.get(3).getProperties());
+        assertThat(telemetry.await(SpanKind.PRODUCER, 4).get(3).getAttributes().asMap())
+                .containsEntry(AttributeKey.longKey("hopbound.path.depth"), 20_001L);
+    }
+
+    @Test
+    void withoutPrepareAHugeMemberFailsBeforeAnyHook() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+
+        assertThatThrownBy(() -> producer.send(withAHugeMember()))
+                .hasMessageContaining("Failed to initiate the MessageBatch");
+
+        assertThat(telemetry.ended(SpanKind.PRODUCER)).isEmpty();
+    }
+
+    @Test
+    void autoBatchKeepsEachPreparedMessagesCaller() throws Exception {
+        DefaultMQProducer producer = autoBatchProducer();
+        List<Message> messages = three();
+        messages.set(1, Messages.legacy(topic, "1", 40_000, true));
+        List<Context> callers = Arrays.asList(telemetry.newCaller(), telemetry.newCaller(), telemetry.newCaller());
+
+        for (int i = 0; i < 3; i++) {
+            Message message = messages.get(i);
+            SendCallback callback = new Outcome();
+            try (Scope scope = callers.get(i).makeCurrent()) {
+                producer.send(tracing.prepare(message), callback);
+            }
+        }
+
+        assertEachMemberCarriesAChildOf(callers);
+        Messages.assertCompacted(stored(topic, 3).get(1).getProperties());
+    }
+
+    @Test
+    void autoBatchWithoutPrepareStartsNewTracesAndBlamesNoOtherCaller() throws Exception {
+        DefaultMQProducer producer = autoBatchProducer();
+
+        for (Message message : three()) {
+            try (Scope scope = telemetry.newCaller().makeCurrent()) {
+                producer.send(message, new Outcome());
+            }
+        }
+
+        assertEachMemberCarriesAChildOf(Collections.nCopies(3, Context.root()));
+    }
+
+    @Test
+    void aSyncSendThatAutoBatchSendsAloneIsItsCallersChild() throws Exception {
+        DefaultMQProducer producer = autoBatchProducer();
+        producer.batchMaxDelayMs(10);
+
+        try (Scope scope = caller.makeCurrent()) {
+            producer.send(tracing.prepare(Messages.plain(topic, "0")));
+        }
+
+        assertEachMemberCarriesAChildOf(Collections.singletonList(caller));
+    }
+
+    /** It sends when it holds three one-byte bodies. */
+    private DefaultMQProducer autoBatchProducer() throws MQClientException {
+        Version.assume5("autoBatch");
+        return producer(producer -> {
+            apart(producer).setAutoBatch(true);
+            producer.batchMaxBytes(2);
+            producer.batchMaxDelayMs(20_000);
+            tracing.install(producer);
+        });
+    }
+
+    private List<Message> three() {
+        return IntStream.range(0, 3)
+                .mapToObj(i -> Messages.plain(topic, String.valueOf(i)))
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private List<Message> withAHugeMember() {
+        List<Message> messages = three();
+        messages.add(Messages.legacy(topic, "huge", 40_000, true));
+        return messages;
+    }
+
+    private void assertEachMemberCarriesAChildOf(List<Context> callers) throws InterruptedException {
+        List<MessageExt> stored = stored(topic, callers.size());
+        List<SpanData> spans = telemetry.await(SpanKind.PRODUCER, callers.size());
+        assertThat(spans).hasSameSizeAs(callers);
+        for (int i = 0; i < callers.size(); i++) {
+            assertThat(Messages.bodyOf(stored.get(i))).isEqualTo(String.valueOf(i));
+            assertThat(spans.get(i).getParentSpanContext()).isEqualTo(Telemetry.idsOf(callers.get(i)));
+            assertThat(spans.get(i).getStatus().getStatusCode()).isEqualTo(StatusCode.UNSET);
+            Messages.assertCarries(stored.get(i), spans.get(i));
+        }
+    }
+}

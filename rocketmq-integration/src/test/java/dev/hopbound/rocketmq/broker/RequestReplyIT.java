@@ -1,0 +1,46 @@
+package dev.hopbound.rocketmq.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.sdk.trace.data.SpanData;
+import java.util.List;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.client.utils.MessageUtil;
+import org.apache.rocketmq.common.message.Message;
+import org.junit.jupiter.api.Test;
+
+/** A request and its reply are one trace. */
+class RequestReplyIT extends BrokerScenario {
+    @Test
+    void theReplyDescendsFromTheRequest() throws Exception {
+        DefaultMQProducer replier = tracedProducer();
+        tracedConsumer(Listening.CONCURRENT, messages -> {
+            // The 4.7.0 broker does not store this, and its own client cannot reply without it.
+            messages.get(0).getProperties().putIfAbsent("CLUSTER", "DefaultCluster");
+            replier.send(MessageUtil.createReplyMessage(messages.get(0), "pong".getBytes(UTF_8)));
+            return true;
+        });
+        // The broker finds the way back by a heartbeat, which a client of its own sends before its first request.
+        DefaultMQProducer producer = producer(created -> tracing.install(apart(created)));
+        Context caller = telemetry.newCaller();
+
+        Message reply;
+        try (Scope scope = caller.makeCurrent()) {
+            reply = producer.request(Messages.legacy(topic, "ping", 40_000, true), 50_000);
+        }
+
+        List<SpanData> sends = telemetry.await(SpanKind.PRODUCER, 2);
+        SpanData process = telemetry.only(SpanKind.CONSUMER);
+        assertThat(Messages.bodyOf(reply)).isEqualTo("pong");
+        assertThat(sends).hasSize(2).allMatch(span -> span.getStatus().getStatusCode() == StatusCode.UNSET);
+        assertThat(sends.get(0).getParentSpanContext()).isEqualTo(Telemetry.idsOf(caller));
+        assertThat(process.getParentSpanId()).isEqualTo(sends.get(0).getSpanId());
+        assertThat(sends.get(1).getParentSpanId()).isEqualTo(process.getSpanId());
+        Messages.assertCarries(reply, sends.get(1));
+    }
+}
