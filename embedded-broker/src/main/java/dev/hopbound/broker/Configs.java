@@ -50,6 +50,8 @@ final class Configs {
         system.putIfAbsent("rocketmq.client.rebalance.waitInterval", "500");
         // Without it the name server takes the broker for an ancient one, and misreads its topics.
         system.putIfAbsent("rocketmq.remoting.version", String.valueOf(MQVersion.CURRENT_VERSION));
+        // One slow heartbeat would close the connection, and the client would send what was under way again.
+        system.putIfAbsent("com.rocketmq.remoting.client.closeSocketIfTimeout", "false");
         // Each server would spend seconds on making itself a certificate.
         system.putIfAbsent("tls.server.mode", "disabled");
         if (Configs.class.getResource("/rmq.client.logback.xml") == null) {

@@ -119,7 +119,9 @@ abstract class BrokerScenario {
     }
 
     final <T extends DefaultMQProducer> T start(T producer, Consumer<? super T> setup) throws MQClientException {
-        connect(producer).setSendMsgTimeout(20_000);
+        connect(producer).setSendMsgTimeout(40_000);
+        // When a route is slow to come, the client makes one up with this many queues.
+        producer.setDefaultTopicQueueNums(1);
         setup.accept(producer);
         producer.start();
         atEnd(producer::shutdown);
