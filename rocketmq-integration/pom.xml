@@ -105,7 +105,7 @@
             <configurationParameters>
               junit.jupiter.execution.parallel.enabled=true
               junit.jupiter.execution.parallel.config.strategy=fixed
-              junit.jupiter.execution.parallel.config.fixed.parallelism=10
+              junit.jupiter.execution.parallel.config.fixed.parallelism=12
               junit.jupiter.execution.parallel.config.fixed.max-pool-size=12
             </configurationParameters>
           </properties>

@@ -10,6 +10,7 @@ import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.rocketmq.client.ClientConfig;
@@ -40,6 +41,9 @@ abstract class BrokerScenario {
     static final HopboundLog LOG = new HopboundLog();
 
     private static final String SHARED_INSTANCE = "shared";
+    /** JUnit's own limit does not hold on Java 8, whose pool adds a thread for each one that waits for a send. */
+    private static final Semaphore RUNNING = new Semaphore(12);
+
     private static final AtomicInteger NAMES = new AtomicInteger(1_000);
 
     final String topic = uniqueName("topic");
@@ -53,6 +57,7 @@ abstract class BrokerScenario {
 
     @BeforeEach
     final void createTopic() throws InterruptedException {
+        RUNNING.acquire();
         BROKER.createTopic(topic, 1);
     }
 
@@ -60,6 +65,7 @@ abstract class BrokerScenario {
     final void stopClientsAndCheckSpans() throws InterruptedException {
         // A client can take seconds to stop, in which it does nothing.
         shutdowns.forEach(shutdown -> new Thread(shutdown, "client-shutdown").start());
+        RUNNING.release();
         telemetry.assertEverySpanEndsOnce();
         assertThat(LOG.swallowed()).isEmpty();
     }
