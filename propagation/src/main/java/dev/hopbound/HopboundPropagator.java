@@ -33,12 +33,12 @@ public final class HopboundPropagator implements TextMapPropagator {
         this.fields = Collections.unmodifiableList(wire.fieldNames());
     }
 
-    /** Returns a propagator with the default settings. */
+    /** Returns a propagator with the default settings, and any {@code otel.hopbound.*} ones that the system has. */
     public static HopboundPropagator create() {
         return builder().build();
     }
 
-    /** Returns a builder with the default settings. */
+    /** Returns a builder that starts from the {@code otel.hopbound.*} system properties and environment variables. */
     public static HopboundPropagatorBuilder builder() {
         return new HopboundPropagatorBuilder();
     }

@@ -23,7 +23,9 @@ public final class HopboundPropagatorBuilder {
     private List<String> protectedBaggageKeys = Collections.emptyList();
     private boolean jaegerAlways;
 
-    HopboundPropagatorBuilder() {}
+    HopboundPropagatorBuilder() {
+        applySettings(Settings::fromSystem);
+    }
 
     /** Sets the hops after which a chain goes on in a new, linked trace: 1 to 99,999, by default 100. */
     public HopboundPropagatorBuilder setDepthCap(int depthCap) {
@@ -72,7 +74,7 @@ public final class HopboundPropagatorBuilder {
     }
 
     /**
-     * Applies the {@code otel.hopbound.*} settings that a source has, such as {@code System::getProperty}.
+     * Applies the {@code otel.hopbound.*} settings that a source has.
      *
      * @param source returns a setting's text, or null if it is not set
      */

@@ -90,6 +90,16 @@ class SettingsTest {
     }
 
     @Test
+    void aHandBuiltPropagatorStartsFromTheSystemsSettings() {
+        System.setProperty("otel.hopbound.path.keys", "x-span");
+        try {
+            assertThat(HopboundPropagator.create().fields()).contains("x-span");
+        } finally {
+            System.clearProperty("otel.hopbound.path.keys");
+        }
+    }
+
+    @Test
     void nullNamesItsSettingToo() {
         assertThatThrownBy(() -> HopboundPropagator.builder().setPathKeys(Collections.singleton(null)))
                 .hasMessage("otel.hopbound.path.keys");

@@ -53,11 +53,8 @@ public final class ChainAttributes {
     /** Describes a span that sends a message under another parent than the context that the message held. */
     public static void describeAdopted(Span span, Context caller, Context message) {
         SpanContext sender = Contexts.senderOf(message);
-        Incoming consumed = Incoming.from(caller);
-        if (consumed != null
-                && consumed.sender != null
-                && consumed.sender.getSpanId().equals(sender.getSpanId())) {
-            // It is a copy of the consumed message, and the consumer span has said it all.
+        if (Contexts.isCopyOfConsumed(caller, message)) {
+            // The consumer span has said it all.
             return;
         }
         Incoming incoming = Incoming.from(message);
@@ -85,15 +82,17 @@ public final class ChainAttributes {
     /** Links a span that handles several messages to the sender of one, with that message's chain and path. */
     public static void link(Span span, Context message) {
         SpanContext sender = Contexts.senderOf(message);
-        if (!sender.isValid()) {
-            return;
+        AttributesBuilder attributes = Attributes.builder();
+        if (sender.isValid()) {
+            Lineage lineage = Lineage.of(sender, message);
+            attributes.put(CHAIN_ID, lineage.chainId()).put(HOPS, (long) lineage.hops);
         }
-        Lineage lineage = Lineage.of(sender, message);
-        AttributesBuilder attributes =
-                Attributes.builder().put(CHAIN_ID, lineage.chainId()).put(HOPS, (long) lineage.hops);
         Incoming incoming = Incoming.from(message);
         Path path = incoming == null ? null : incoming.replacedPath();
-        span.addLink(sender, (path == null ? attributes : addPath(attributes, path)).build());
+        // A link to no span is kept as long as it has attributes.
+        if (sender.isValid() || path != null) {
+            span.addLink(sender, (path == null ? attributes : addPath(attributes, path)).build());
+        }
     }
 
     private static AttributesBuilder addPath(AttributesBuilder attributes, Path path) {

@@ -5,6 +5,7 @@ import io.opentelemetry.api.baggage.BaggageBuilder;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.context.Context;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and combines extracted contexts. */
@@ -57,18 +58,35 @@ public final class Contexts {
                         .format(id.path.root);
     }
 
-    /** The current context's entries win over the message's. */
+    /** Returns whether the message still names the sender of the one that the current context came from. */
+    static boolean isCopyOfConsumed(Context current, Context fromMessage) {
+        Incoming consumed = Incoming.from(current);
+        return consumed != null
+                && consumed.sender != null
+                && consumed.sender.getSpanId().equals(senderOf(fromMessage).getSpanId());
+    }
+
+    /**
+     * Adds the message's entries that the current context lacks. On a copy of the consumed message, what the application has
+     * changed on either side stays changed, so that an entry it removed from the context does not come back.
+     */
     private static Context withBaggageOf(Context current, Context fromMessage) {
         Baggage own = Baggage.fromContext(current);
         Baggage message = Baggage.fromContext(fromMessage);
-        if (message.isEmpty() || message.equals(own)) {
+        Incoming consumed = isCopyOfConsumed(current, fromMessage) ? Incoming.from(current) : null;
+        Baggage received = consumed == null ? Baggage.empty() : consumed.baggage.baggage;
+        if (message.isEmpty() || message.equals(received)) {
             return current;
         }
-        if (own.isEmpty()) {
+        if (own.isEmpty() && received.isEmpty()) {
             return current.with(message);
         }
-        BaggageBuilder both = message.toBuilder();
-        own.forEach((key, entry) -> both.put(key, entry.getValue(), entry.getMetadata()));
+        BaggageBuilder both = own.toBuilder();
+        message.forEach((key, entry) -> {
+            if (Objects.equals(own.getEntryValue(key), received.getEntryValue(key))) {
+                both.put(key, entry.getValue(), entry.getMetadata());
+            }
+        });
         return current.with(both.build());
     }
 }

@@ -64,6 +64,14 @@ class ChainAttributesTest {
                 .containsExactly(500L, null);
     }
 
+    @Test
+    void aPathWithNoSenderIsStillRecorded() {
+        ChainAttributes.link(span, extract("rpcId", path(500)));
+        assertThat(data().getLinks())
+                .extracting(link -> link.getAttributes().get(PATH_DEPTH))
+                .containsExactly(500L);
+    }
+
     private SpanData data() {
         return ((ReadableSpan) span).toSpanData();
     }

@@ -12,6 +12,7 @@ import static dev.hopbound.Fixtures.path;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.Chain;
+import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.context.Context;
 import org.junit.jupiter.api.Test;
@@ -82,6 +83,20 @@ class ContextsTest {
                 .containsKeys("rpcId", "reqId", "tlogSpanId", "tlogTraceId");
         assertThat(inject(Contexts.parentOf(consumer, extract("traceparent", OTHER_TRACEPARENT))))
                 .isEqualTo(inject(consumer));
+    }
+
+    @Test
+    void onACopyWhatTheApplicationChangedStaysChanged() {
+        Context consumer = extract("traceparent", TRACEPARENT, "baggage", "token=s,attempt=1");
+        Context withoutToken = consumer.with(
+                Baggage.fromContext(consumer).toBuilder().remove("token").build());
+        assertThat(inject(Contexts.parentOf(withoutToken, consumer))).containsEntry("baggage", "attempt=1");
+        assertThat(inject(Contexts.parentOf(
+                        withoutToken, extract("traceparent", TRACEPARENT, "baggage", "token=s,attempt=2"))))
+                .containsEntry("baggage", "attempt=2");
+        assertThat(inject(Contexts.parentOf(
+                        consumer.with(Baggage.empty()), extract("traceparent", TRACEPARENT, "baggage", "token=s,b=1"))))
+                .containsEntry("baggage", "b=1");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq;
 
 import dev.hopbound.Chain;
 import dev.hopbound.internal.ChainAttributes;
+import dev.hopbound.internal.Contexts;
 import dev.hopbound.rocketmq.internal.EditedProperties;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
@@ -75,7 +76,7 @@ final class Inbound {
     }
 
     private Context takeIn(MessageExt message, Mode mode, String group, boolean first) {
-        Map<String, String> properties = shared.editor.delivered(message.getProperties());
+        Map<String, String> properties = shared.editor.delivered(message, message.getProperties());
         Context extracted = shared.editor.wire().extract(properties);
         if (mode == Mode.ENFORCE) {
             // The client's fallback resend uses this map, which is what frees a stuck queue.
@@ -116,7 +117,8 @@ final class Inbound {
             }
         }
         if (mdcEnabled) {
-            delivery.setMdc(context);
+            // Bound-only hooks start no trace at the depth cap, so the sender's is the one to log.
+            delivery.setMdc(shared.boundOnly ? context.with(Span.wrap(Contexts.senderOf(context))) : context);
         }
         for (int i = 0; first && i < extracted.size(); i++) {
             shared.reportEdit(series, extracted.get(i), context);
@@ -131,7 +133,7 @@ final class Inbound {
         if (chain.getHops() > hopThreshold) {
             try {
                 hopListener.accept(message, chain);
-            } catch (RuntimeException e) {
+            } catch (Throwable e) {
                 shared.warnings.failed("The hop listener", e);
             }
         }

@@ -57,7 +57,9 @@ final class Outbound {
             }
             int budget = PropertyBudget.BUDGET;
             if (growth < budget) {
-                budget = Math.min(budget, PropertyBudget.sizeOf(propertiesOf(member)) + Math.max(0, growth));
+                budget = Math.min(
+                        budget,
+                        PropertyBudget.sizeOf(shared.editor.given(member.getProperties())) + Math.max(0, growth));
             }
             editOne(send, member, caller, budget);
         }
@@ -97,6 +99,7 @@ final class Outbound {
         }
         // A retry of the batch needs the caller again.
         edited.setCaller(EditedProperties.callerOf(message.getProperties()));
+        edited.setSentOn(message);
         MessageAccessor.setProperties(message, edited);
 
         send.series.measure(edited, context, shared.boundOnly ? 0 : 1);

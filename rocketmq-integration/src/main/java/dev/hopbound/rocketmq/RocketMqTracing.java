@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * <p>One instance can serve any number of clients. It is thread-safe and needs no closing. Its hooks never throw, unless
  * {@linkplain RocketMqTracingBuilder#setStrict strict} is on. They write Hopbound's fields only, whichever other
  * propagators are configured.
+ *
+ * <p>The hooks give a message a new property map and never change the old one, which may be shared. So call
+ * {@code getProperties()} again after a send, rather than keep its result.
  */
 public final class RocketMqTracing {
     private final Shared shared;
@@ -76,11 +79,7 @@ public final class RocketMqTracing {
         }
         Runnable onAsyncSend =
                 shared.boundOnly ? () -> {} : new CallerContextExecutor(client, shared.warnings)::rewrapIfReplaced;
-        client.registerSendMessageHook(new SendHook(
-                shared,
-                inFlight,
-                () -> Math.max(producer.getMaxMessageSize(), Outbound.DEFAULT_MAX_MESSAGE_SIZE),
-                onAsyncSend));
+        client.registerSendMessageHook(new SendHook(shared, inFlight, producer::getMaxMessageSize, onAsyncSend));
         if (strict) {
             client.registerCheckForbiddenHook(strictHook);
         }
@@ -132,7 +131,8 @@ public final class RocketMqTracing {
 
     /**
      * Compacts a message and makes a consumer span for it current, until the scope is closed. For pull and lite-pull
-     * consumers, and for each message of a push listener's list, so that it is resent under its own chain.
+     * consumers, and for each message of a push listener's list, so that it is resent under its own chain. Off
+     * the listener's thread, such a message counts as delivered again.
      */
     public ProcessScope process(String consumerGroup, MessageExt message) {
         Delivery hooked = consumeHook.deliveryOf(message);

@@ -65,7 +65,7 @@ public final class RocketMqTracingBuilder {
 
     /**
      * Sets whether a send is refused when the application's own properties come within 1,024 bytes of the broker's
-     * limit. By default Hopbound only warns.
+     * limit. By default Hopbound only warns. A sync send uses up its retries first, and has the refusal as its cause.
      */
     public RocketMqTracingBuilder setStrict(boolean strict) {
         this.strict = strict;

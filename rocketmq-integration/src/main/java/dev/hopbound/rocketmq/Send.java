@@ -15,9 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Send {
     private static final AtomicIntegerFieldUpdater<Send> STATE =
             AtomicIntegerFieldUpdater.newUpdater(Send.class, "state");
-    private static final int STARTED = 0;
-    private static final int CALLED_WITHOUT_OUTCOME = 1;
-    private static final int FINISHED = 2;
+    private static final int FINISHED = Integer.MIN_VALUE;
 
     final SendMessageContext context;
 
@@ -33,9 +31,10 @@ final class Send {
     private List<Span> moreSpans = Collections.emptyList();
 
     private int messages;
+    private int registrations = 1;
     private boolean recording;
 
-    // Changed through STATE, which spares each send two atomic objects.
+    // The after-hooks that brought no outcome, or negative once finished. STATE spares each send an atomic object.
     private volatile int state;
 
     Send(SendMessageContext context, Mode mode, Series series) {
@@ -61,13 +60,18 @@ final class Send {
         messages++;
     }
 
+    /** Notes that the hook is registered once more, so that each call of it comes once more. */
+    void countRegistration() {
+        registrations++;
+    }
+
     boolean isAsync() {
         return context.getCommunicationMode() == CommunicationMode.ASYNC;
     }
 
     /** Returns whether it has a span that must end whatever happens, or an outcome to measure on another thread. */
     boolean isOpen() {
-        return state != FINISHED && (recording || (isAsync() && messages > 0 && series.isMeasured()));
+        return state >= 0 && (recording || (isAsync() && messages > 0 && series.isMeasured()));
     }
 
     /**
@@ -78,7 +82,7 @@ final class Send {
         return !isAsync()
                 || context.getSendResult() != null
                 || context.getException() != null
-                || !STATE.compareAndSet(this, STARTED, CALLED_WITHOUT_OUTCOME);
+                || STATE.incrementAndGet(this) > registrations;
     }
 
     void finish() {
@@ -97,7 +101,7 @@ final class Send {
     }
 
     private void finish(@Nullable String errorType, @Nullable Throwable cause) {
-        if (STATE.getAndSet(this, FINISHED) != FINISHED) {
+        if (STATE.getAndSet(this, FINISHED) >= 0) {
             MessagingSpans.end(span, errorType, cause);
             for (int i = 0; i < moreSpans.size(); i++) {
                 MessagingSpans.end(moreSpans.get(i), errorType, cause);

@@ -52,7 +52,11 @@ final class SendHook implements SendMessageHook {
     private void before(SendMessageContext context) {
         String topic = Names.withoutNamespace(context.getMessage().getTopic(), context.getNamespace());
         Mode mode = shared.modes.of(topic);
-        if (mode == Mode.OFF || inFlight.isStarted(context)) {
+        Send earlier = inFlight.startedHere(context);
+        if (earlier != null) {
+            earlier.countRegistration();
+        }
+        if (mode == Mode.OFF || earlier != null) {
             return;
         }
         String group = Names.withoutNamespace(context.getProducerGroup(), context.getNamespace());
@@ -69,7 +73,10 @@ final class SendHook implements SendMessageHook {
     }
 
     private void after(SendMessageContext context) {
-        Send here = inFlight.takeStartedHere(context);
+        Send here = inFlight.startedHere(context);
+        if (here != null) {
+            inFlight.leave();
+        }
         Send send = here != null ? here : inFlight.find(context);
         if (send != null && send.hasOutcome()) {
             inFlight.finish(send);

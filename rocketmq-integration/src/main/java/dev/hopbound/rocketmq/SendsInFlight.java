@@ -49,10 +49,11 @@ final class SendsInFlight {
                 .build();
     }
 
-    /** Returns whether this thread has already run a before-hook for this send, as it has if the hook is registered twice. */
-    boolean isStarted(SendMessageContext context) {
+    /** Returns the send whose before-hook was the last to run on this thread, if it is this one. */
+    @Nullable
+    Send startedHere(SendMessageContext context) {
         Send send = slots.get().send;
-        return send != null && send.context == context;
+        return send != null && send.context == context ? send : null;
     }
 
     void add(Send send) {
@@ -68,16 +69,8 @@ final class SendsInFlight {
         }
     }
 
-    /** Returns the send whose before-hook was the last to run on this thread, if it is this one. Only once. */
-    @Nullable
-    Send takeStartedHere(SendMessageContext context) {
-        Slot slot = slots.get();
-        Send send = slot.send;
-        if (send == null || send.context != context) {
-            return null;
-        }
-        slot.send = null;
-        return send;
+    void leave() {
+        slots.get().send = null;
     }
 
     @Nullable

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses a message whose own properties are in the danger zone. Exceptions from a send hook would be swallowed. */
 final class StrictHook implements CheckForbiddenHook {
-    /** The broker's code for an illegal message, so that callers need not tell the two refusals apart. */
+    /** The broker's code for an illegal message. */
     private static final int MESSAGE_ILLEGAL = 13;
 
     private final Shared shared;

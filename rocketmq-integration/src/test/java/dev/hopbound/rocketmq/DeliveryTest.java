@@ -103,11 +103,22 @@ class DeliveryTest {
     }
 
     @Test
+    void boundOnlyHooksLogTheSendersTracePastTheCap() {
+        List<String> seen = new ArrayList<>();
+        telemetry
+                .hooks(builder -> builder.setMdcEnabled(true).setBoundOnly(true))
+                .consume(
+                        () -> seen.add(MDC.get("trace_id")),
+                        delivered(properties("traceparent", TRACEPARENT, "rpcId", path(500))));
+        assertThat(seen).containsExactly(TRACE);
+    }
+
+    @Test
     void theHopListenerSeesARunawayLoopAndCannotHurtIt() {
         List<Integer> seen = new ArrayList<>();
         Hooks watching = telemetry.hooks(builder -> builder.setHopListener(3, (message, chain) -> {
             seen.add(chain.getHops());
-            throw new IllegalStateException();
+            throw new AssertionError();
         }));
         Map<String, String> sent = properties("traceparent", TRACEPARENT);
         for (int i = 0; i < 5; i++) {

@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq;
 
 import static dev.hopbound.rocketmq.Hooks.SPAN;
 import static dev.hopbound.rocketmq.Hooks.TOPIC;
+import static dev.hopbound.rocketmq.Hooks.TRACE;
 import static dev.hopbound.rocketmq.Hooks.TRACEPARENT;
 import static dev.hopbound.rocketmq.Hooks.delivered;
 import static dev.hopbound.rocketmq.Hooks.message;
@@ -10,8 +11,10 @@ import static dev.hopbound.rocketmq.Hooks.properties;
 import static dev.hopbound.rocketmq.Hooks.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hopbound.Chain;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.api.baggage.Baggage;
+import io.opentelemetry.api.baggage.BaggageBuilder;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
@@ -19,12 +22,20 @@ import io.opentelemetry.sdk.trace.data.SpanData;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.rocketmq.client.hook.SendMessageContext;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
+import org.apache.rocketmq.common.message.MessageBatch;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -116,6 +127,66 @@ class MessageEditTest {
                 .extracting(span -> span.getAttributes().get(AttributeKey.longKey("hopbound.path.depth")))
                 .containsExactly(500L, 500L);
         assertThat(message.getProperty("rpcId")).hasSize(37);
+    }
+
+    @Test
+    void aMessageThatResentItselfIsRedeliveredWithItsOwnCount() {
+        MessageExt message = delivered(properties("traceparent", TRACEPARENT));
+        List<Integer> hops = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            hooks.consume(
+                    () -> hops.add(Chain.current().getHops())
+                            && hooks.send(message).isEmpty(),
+                    message);
+        }
+        assertThat(hops).containsExactly(1, 1, 1);
+    }
+
+    @Test
+    void aFieldThatTheApplicationRemovedStaysRemoved() {
+        MessageExt message =
+                delivered(properties("rpcId", path(500), "uberctx-token", "secret", "TraceParent", TRACEPARENT));
+        hooks.consume(() -> message.getProperties().remove("uberctx-token") != null, message);
+        assertThat(hooks.send(message)).containsOnlyKeys("traceparent", "tracestate", "rpcId");
+        message.getProperties().clear();
+        assertThat(hooks.send(message).get("traceparent")).doesNotContain(TRACE);
+    }
+
+    @Test
+    void aRetriedBatchIsNoLargerThanItsFirstAttempt() {
+        List<Message> members = IntStream.range(0, 1_000)
+                .mapToObj(i -> new Message(TOPIC, new byte[3_000]))
+                .collect(Collectors.toList());
+        MessageBatch batch = MessageBatch.generateFromList(members);
+        byte[] untraced = batch.encode();
+        BaggageBuilder baggage = Baggage.builder();
+        IntStream.range(0, 10).forEach(i -> baggage.put("k" + i, repeat("v", 200)));
+        Set<Integer> sizes = new HashSet<>();
+        try (Scope caller = baggage.build().makeCurrent()) {
+            for (int attempt = 0; attempt < 3; attempt++) {
+                batch.setBody(untraced);
+                hooks.send(batch);
+                sizes.add(batch.getBody().length);
+            }
+        }
+        assertThat(sizes)
+                .singleElement()
+                .matches(size -> size > untraced.length && size < Outbound.DEFAULT_MAX_MESSAGE_SIZE);
+    }
+
+    @Test
+    @SuppressWarnings("deprecation")
+    void aProducersLowerSizeLimitIsKept() {
+        DefaultMQProducer producer = new DefaultMQProducer("small");
+        producer.setNamesrvAddr("127.0.0.1:1");
+        producer.setMaxMessageSize(1 << 20);
+        hooks.tracing.install(producer);
+        SendMessageContext context = new SendMessageContext();
+        context.setMessage(new Message(TOPIC, new byte[(1 << 20) - 200]));
+        producer.getDefaultMQProducerImpl().executeSendMessageHookBefore(context);
+        producer.getDefaultMQProducerImpl().executeSendMessageHookAfter(context);
+        assertThat(context.getMessage().getProperties()).containsOnlyKeys("WAIT");
+        assertThat(telemetry.spans()).hasSize(1);
     }
 
     @Test

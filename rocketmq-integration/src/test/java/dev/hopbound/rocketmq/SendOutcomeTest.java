@@ -79,12 +79,15 @@ class SendOutcomeTest {
     }
 
     @Test
-    void aHookRegisteredTwiceTracesOnce() {
-        SendMessageContext context = hooks.beginSend(message(properties()), CommunicationMode.SYNC);
+    void aHookRegisteredTwiceTracesOnceAndWaitsForTheOutcome() {
+        SendMessageContext context = hooks.beginSend(message(properties()), CommunicationMode.ASYNC);
         hooks.tracing.sendHook().sendMessageBefore(context);
         after(context);
         after(context);
-        assertThat(telemetry.spans()).hasSize(1);
+        context.setException(new IOException("refused"));
+        after(context);
+        after(context);
+        assertThat(telemetry.errorTypes()).containsExactly("java.io.IOException");
     }
 
     @Test

@@ -4,9 +4,7 @@ import dev.hopbound.internal.FieldPlan;
 import dev.hopbound.internal.MapWire;
 import io.opentelemetry.context.Context;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +22,10 @@ public final class EditedProperties extends HashMap<String, String> {
     /** Written last, so that a thread that is handed this map without a lock sees its entries. */
     private transient volatile @Nullable FieldPlan written;
 
-    private transient boolean sent;
+    /** The message that was sent with this map, if one was. */
+    private transient @Nullable Object sentOn;
+    /** Whether every tracing field was taken off, as opposed to some being folded. */
+    transient boolean stripped;
     /** Whether the original has any key that the propagator knows. */
     transient boolean hadTracingKeys;
     /** No less than the bytes of the entries before the tracing fields are added. */
@@ -52,6 +53,10 @@ public final class EditedProperties extends HashMap<String, String> {
         this.caller = caller;
     }
 
+    public void setSentOn(Object message) {
+        sentOn = message;
+    }
+
     public int shedBaggage() {
         FieldPlan plan = written;
         return plan == null ? 0 : plan.shedBaggage();
@@ -77,12 +82,13 @@ public final class EditedProperties extends HashMap<String, String> {
                 restored.putIfAbsent(key, value);
             }
         });
-        restored.sent = sent;
+        restored.sentOn = sentOn;
+        restored.stripped = stripped;
         restored.written = written;
         return restored;
     }
 
-    EditedProperties apply(FieldPlan plan, boolean forSend) {
+    EditedProperties apply(FieldPlan plan) {
         for (int i = 0; i < plan.count(); i++) {
             if (plan.value(i).isEmpty()) {
                 remove(plan.key(i));
@@ -90,31 +96,37 @@ public final class EditedProperties extends HashMap<String, String> {
                 put(plan.key(i), plan.value(i));
             }
         }
-        sent = forSend;
-        countWithoutPath = forSend && !hadTracingKeys && plan.count() == W3C_FIELDS ? size() : -1;
+
+        countWithoutPath = !hadTracingKeys && plan.count() == W3C_FIELDS ? size() : -1;
         written = plan;
         return this;
     }
 
-    boolean wasSent() {
-        return sent;
+    boolean wasSentOnAnother(Object message) {
+        return sentOn != null && sentOn != message;
     }
 
     /** Takes the edit back, except where the application or another hook has changed a field since. */
     Map<String, String> undo(MapWire wire) {
         FieldPlan plan = written;
         Map<String, String> undone = new HashMap<>(this);
-        Set<String> changedSince = new HashSet<>();
+        boolean intact = true;
         for (int i = 0; plan != null && i < plan.count(); i++) {
-            if (!plan.value(i).isEmpty() && !undone.remove(plan.key(i), plan.value(i))) {
-                changedSince.add(plan.key(i));
+            String key = plan.key(i);
+            boolean unchanged = plan.value(i).isEmpty() ? !undone.containsKey(key) : undone.remove(key, plan.value(i));
+            if (unchanged && original.get(key) != null) {
+                undone.put(key, original.get(key));
             }
+            intact &= unchanged;
         }
-        original.forEach((key, value) -> {
-            if (value != null && !changedSince.contains(key) && wire.owns(key, value)) {
-                undone.putIfAbsent(key, value);
-            }
-        });
+        // What the edit left off must not come back once the application has had its say.
+        if (stripped && intact) {
+            original.forEach((key, value) -> {
+                if (value != null && wire.owns(key, value)) {
+                    undone.putIfAbsent(key, value);
+                }
+            });
+        }
         return undone;
     }
 

@@ -3,7 +3,6 @@ package dev.hopbound.rocketmq.internal;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.internal.FieldPlan;
 import dev.hopbound.internal.MapWire;
-import dev.hopbound.internal.Settings;
 import dev.hopbound.internal.Text;
 import dev.hopbound.internal.Wire;
 import io.opentelemetry.context.Context;
@@ -27,11 +26,7 @@ public final class PropertyEditor {
     /** Uses the settings of the Hopbound propagator in this one; if there is none, the system's settings. */
     public static PropertyEditor of(TextMapPropagator propagator) {
         Wire wire = Wire.find(propagator);
-        return wire != null
-                ? new PropertyEditor(wire.forMaps())
-                : of(HopboundPropagator.builder()
-                        .applySettings(Settings::fromSystem)
-                        .build());
+        return wire != null ? new PropertyEditor(wire.forMaps()) : of(HopboundPropagator.create());
     }
 
     public MapWire wire() {
@@ -46,9 +41,10 @@ public final class PropertyEditor {
         return properties instanceof EditedProperties ? ((EditedProperties) properties).undo(wire) : properties;
     }
 
-    /** Returns the properties as they were sent, before any compaction by an earlier delivery. */
-    public Map<String, String> delivered(@Nullable Map<String, String> properties) {
-        return properties instanceof EditedProperties && ((EditedProperties) properties).wasSent()
+    /** Returns the properties as this message was delivered with them, before an earlier delivery or its own resend. */
+    public Map<String, String> delivered(Object message, @Nullable Map<String, String> properties) {
+        // Only a test hands a sent map on without a broker in between, and it means the map as it is.
+        return properties instanceof EditedProperties && ((EditedProperties) properties).wasSentOnAnother(message)
                 ? new HashMap<>(properties)
                 : given(properties);
     }
@@ -56,6 +52,7 @@ public final class PropertyEditor {
     /** Returns what is left without tracing fields and stale bookkeeping. */
     public EditedProperties applicationsOwn(Map<String, String> properties, Bookkeeping bookkeeping) {
         EditedProperties own = new EditedProperties(properties);
+        own.stripped = true;
         for (Map.Entry<String, String> property : properties.entrySet()) {
             String key = property.getKey();
             String value = property.getValue();
@@ -82,7 +79,7 @@ public final class PropertyEditor {
         if (plan.isSqueezed()) {
             plan = wire.planSend(context, own, budget - countedSize(own), maxFields);
         }
-        return own.apply(plan, true);
+        return own.apply(plan);
     }
 
     /** Returns the properties with this context in place of whatever tracing fields they had. */
@@ -94,7 +91,7 @@ public final class PropertyEditor {
     /** Returns the properties with every path folded and no hop added, for a send that another tracer handles. */
     public EditedProperties boundForSend(
             Context extracted, Map<String, String> properties, Bookkeeping bookkeeping, int budget) {
-        return bound(extracted, properties, wire.planFolded(extracted, properties, true), bookkeeping, budget, true);
+        return bound(extracted, properties, wire.planFolded(extracted, properties, true), bookkeeping, budget);
     }
 
     /** Returns smaller properties that say the same, or null if there is nothing to gain. */
@@ -102,26 +99,20 @@ public final class PropertyEditor {
         FieldPlan folded = wire.planFolded(extracted, properties, false);
         return folded.count() == 0 && !PropertyBudget.exceeds(properties, PropertyBudget.BUDGET)
                 ? null
-                : bound(extracted, properties, folded, Bookkeeping.CURRENT, PropertyBudget.BUDGET, false);
+                : bound(extracted, properties, folded, Bookkeeping.CURRENT, PropertyBudget.BUDGET);
     }
 
     /** Like {@link #compact}, but always returns a map of the message's own, which remembers the caller. */
     public EditedProperties prepare(Map<String, String> properties, Context caller) {
         Context extracted = wire.extract(properties);
         FieldPlan folded = wire.planFolded(extracted, properties, false);
-        EditedProperties prepared =
-                bound(extracted, properties, folded, Bookkeeping.CURRENT, PropertyBudget.BUDGET, false);
+        EditedProperties prepared = bound(extracted, properties, folded, Bookkeeping.CURRENT, PropertyBudget.BUDGET);
         prepared.setCaller(caller);
         return prepared;
     }
 
     private EditedProperties bound(
-            Context extracted,
-            Map<String, String> properties,
-            FieldPlan folded,
-            Bookkeeping bookkeeping,
-            int budget,
-            boolean forSend) {
+            Context extracted, Map<String, String> properties, FieldPlan folded, Bookkeeping bookkeeping, int budget) {
         EditedProperties edited = new EditedProperties(properties);
         properties.forEach((key, value) -> {
             if (!bookkeeping.isStale(key)) {
@@ -130,12 +121,12 @@ public final class PropertyEditor {
         });
         bookkeeping.resetWait(properties, edited);
         edited.hadTracingKeys = true;
-        edited.apply(folded, forSend);
+        edited.apply(folded);
         if (!PropertyBudget.exceeds(edited, budget)) {
             return edited;
         }
         EditedProperties own = applicationsOwn(properties, bookkeeping);
-        return own.apply(wire.planRestated(extracted, own, budget - countedSize(own)), forSend);
+        return own.apply(wire.planRestated(extracted, own, budget - countedSize(own)));
     }
 
     private static int countedSize(Map<String, String> properties) {
