@@ -165,7 +165,8 @@ abstract class BrokerScenario {
     }
 
     final DefaultLitePullConsumer litePullConsumer() throws MQClientException {
-        DefaultLitePullConsumer consumer = connect(new DefaultLitePullConsumer(group));
+        // Pull consumers share only with each other, so one could start just as the last other stops what they share.
+        DefaultLitePullConsumer consumer = BROKER.connect(new DefaultLitePullConsumer(group));
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
         consumer.subscribe(topic, "*");
         consumer.start();

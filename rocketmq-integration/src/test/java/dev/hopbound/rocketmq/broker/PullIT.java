@@ -44,7 +44,7 @@ class PullIT extends BrokerScenario {
         storeAtTheLimit(Loop.firstBody("chain"));
         Loop loop = new Loop(tracedProducer(), Resend.COPIED_PROPERTIES, Delay.LEVEL, SENDS);
         org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer =
-                connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(group));
+                BROKER.connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(group));
         consumer.start();
         atEnd(consumer::shutdown);
         MessageQueue queue =
