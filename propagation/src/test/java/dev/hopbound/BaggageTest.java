@@ -220,6 +220,31 @@ class BaggageTest {
         assertThat(values(baggage)).hasSize(181).containsKey("p");
     }
 
+    @Test
+    void jaegerFieldsAreBoundedToo() {
+        Map<String, String> carrier = carrier();
+        IntStream.range(0, 300).forEach(i -> carrier.put("uberctx-k" + i, "1"));
+        carrier.put("uberctx-p", "1");
+        HopboundPropagator propagator = HopboundPropagator.builder()
+                .setProtectedBaggageKeys(Collections.singleton("p"))
+                .build();
+        assertThat(values(Baggage.fromContext(extract(propagator, carrier))))
+                .hasSize(181)
+                .containsKey("p");
+    }
+
+    @Test
+    void aMirroredValueWithASeparatorIsNotPassedOnAsItCame() {
+        assertThat(hop("baggage", "k=a%01b", "uberctx-k", "a\u0001b")).containsEntry("uberctx-k", "a%01b");
+    }
+
+    @Test
+    void anEntryThatOnlyW3cHadIsMirrored() {
+        assertThat(hop("baggage", "a=1,b=x:y", "uberctx-b", "x%3Ay"))
+                .containsEntry("uberctx-a", "1")
+                .containsEntry("uberctx-b", "x%3Ay");
+    }
+
     private static String members(int count) {
         return IntStream.range(0, count).mapToObj(i -> "k" + (999 - i) + "=1").collect(Collectors.joining(","));
     }

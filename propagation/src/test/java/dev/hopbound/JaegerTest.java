@@ -125,6 +125,18 @@ class JaegerTest {
     }
 
     @Test
+    void aTraceparentWithBadIdsGivesWayAndTakesItsTracestateAlong() {
+        Context context = extract(
+                "traceparent",
+                TRACEPARENT.replace(TRACE, repeat("0", 32)),
+                "tracestate",
+                hb(5, 3),
+                "uber-trace-id",
+                TRACE + ":" + OTHER_SPAN + ":0:1");
+        assertThat(Chain.fromContext(context)).hasToString("Chain{id=" + TRACE + ", hops=1, depth=1}");
+    }
+
+    @Test
     void headersThatAgreeAddNoHop() {
         Context context = extract(
                 "traceparent", TRACEPARENT, "tracestate", hb(5, 3), "uber-trace-id", TRACE + ":" + SPAN + ":0:1");

@@ -8,7 +8,7 @@ final class PathSummary {
     private PathSummary() {}
 
     static String of(String text, int start, int end) {
-        StringBuilder out = new StringBuilder(2 * WINDOW + 3);
+        StringBuilder out = new StringBuilder(WINDOW);
         if (end - start <= 2 * WINDOW) {
             appendRuns(text, start, end, out);
             return out.toString();

@@ -11,6 +11,7 @@ import static dev.hopbound.Fixtures.sizeOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.hopbound.Chain;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.HopboundPropagatorBuilder;
 import dev.hopbound.PathPolicy;
@@ -55,6 +56,13 @@ class MapWireTest {
     })
     void onlyWhatIsWrittenAfreshIsOwned(String key, String value, boolean owned) {
         assertThat(wire.owns(key, value)).isEqualTo(owned);
+    }
+
+    @Test
+    void aMapsKeysAreKnownInAnyCase() {
+        assertThat(Arrays.asList(wire.knows("REQID"), wire.knows("TAGS"))).containsExactly(true, false);
+        assertThat(Chain.fromContext(wire.extract(carrier("RPCID", path(7)))).getHops())
+                .isEqualTo(7);
     }
 
     @Test

@@ -18,6 +18,22 @@ class TextTest {
                         + 2);
     }
 
+    @Property(seed = "4", tries = 2_000)
+    void comparingWithoutDecodingAgreesWithDecoding(@ForAll("escapes") String text, @ForAll("escapes") String other) {
+        String decoded = Percent.decode(text);
+        assertThat(Percent.decodesTo(text, decoded)).isTrue();
+        assertThat(Percent.decodesTo(text, decoded + "a")).isFalse();
+        assertThat(Percent.decodesTo(text, other)).isEqualTo(decoded.equals(other));
+    }
+
+    @Provide
+    Arbitrary<String> escapes() {
+        return Arbitraries.of("%", "4", "1", "A", "~", "%41", "%00", "%C3%A9", "é")
+                .list()
+                .ofMaxSize(4)
+                .map(parts -> String.join("", parts));
+    }
+
     @Provide
     Arbitrary<String> text() {
         return Arbitraries.of("a", "\u007f", "\u0080", "\u07ff", "\u0800", "\ud83d", "\ude00", "\uffff")
