@@ -22,7 +22,7 @@
     <hooks.opentelemetry.version>1.57.0</hooks.opentelemetry.version>
     <!-- A pattern for the benchmarks to run, and JMH options. -->
     <benchmark>.</benchmark>
-    <jmh>-f 3</jmh>
+    <jmh>-f 1</jmh>
   </properties>
 
   <dependencies>
@@ -48,6 +48,13 @@
       <groupId>io.opentelemetry.instrumentation</groupId>
       <artifactId>opentelemetry-rocketmq-client-4.8</artifactId>
       <version>2.23.0-alpha</version>
+      <exclusions>
+        <!-- It would break the newer SDK. The hooks get it from their own class path. -->
+        <exclusion>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-api-incubator</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.zipkin.brave</groupId>

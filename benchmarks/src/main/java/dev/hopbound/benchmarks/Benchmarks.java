@@ -32,11 +32,12 @@ public final class Benchmarks {
         results.addAll(run(options, "^(?!.*" + HOOKS + ")"));
         System.setProperty("java.class.path", classPath);
 
-        boolean withBroker = Pattern.compile(args[0])
+        System.out.println("\n" + new Report(results));
+        if (Pattern.compile(args[0])
                 .matcher(BrokerThroughput.class.getSimpleName())
-                .find();
-        String throughput = withBroker ? BrokerThroughput.measure() : "";
-        System.out.println("\n" + new Report(results) + "\n" + throughput);
+                .find()) {
+            System.out.println(BrokerThroughput.measure());
+        }
         // RocketMQ leaves threads behind.
         System.exit(0);
     }
@@ -48,12 +49,12 @@ public final class Benchmarks {
                             .exclude(excluded)
                             .mode(org.openjdk.jmh.annotations.Mode.AverageTime)
                             .timeUnit(TimeUnit.NANOSECONDS)
-                            .warmupIterations(options.getWarmupIterations().orElse(5))
+                            .warmupIterations(options.getWarmupIterations().orElse(14))
                             .warmupTime(options.getWarmupTime().orElse(ITERATION))
                             .measurementIterations(
-                                    options.getMeasurementIterations().orElse(5))
+                                    options.getMeasurementIterations().orElse(10))
                             .measurementTime(options.getMeasurementTime().orElse(ITERATION))
-                            .jvmArgsAppend("-Xms512m", "-Xmx512m", "-Duser.home=.")
+                            .jvmArgsAppend("-Xms512m", "-Xmx512m", "-XX:+AlwaysPreTouch", "-Duser.home=.")
                             .addProfiler(GCProfiler.class)
                             .shouldFailOnError(true)
                             .build())
