@@ -19,10 +19,10 @@ import org.apache.rocketmq.client.exception.MQBrokerException;
 
 /** Plays the incident and its cure on a real broker. The argument is where the chart goes. */
 public final class Demo {
-    /** About a hundred rounds short of the limit: the first sixteen thousand would take half an hour. */
-    private static final int FIRST_HOP = 16_030;
+    /** About sixty rounds short of the limit: the first sixteen thousand would take half an hour. */
+    private static final int FIRST_HOP = 16_100;
 
-    private static final int HOPS_WITH_HOPBOUND = 320;
+    private static final int HOPS_WITH_HOPBOUND = 305;
     /** Held here, since a logger that nothing refers to can be collected and lose its level. */
     private static final Logger HOPBOUND_LOG = Logger.getLogger("dev.hopbound");
 

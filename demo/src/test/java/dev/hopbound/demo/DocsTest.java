@@ -1,0 +1,84 @@
+package dev.hopbound.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Keeps the Markdown pages true to the repository. */
+class DocsTest {
+    private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
+    @Test
+    void everyJavaExampleIsCodeThatTheBuildCompiles() throws IOException {
+        List<String> sources =
+                files(".java").stream().map(file -> withoutLayout(read(file))).toList();
+        List<String> examples = new ArrayList<>();
+        files(".md").forEach(page -> examples.addAll(matches("(?s)```java\n(.*?)```", read(page))));
+        assertThat(examples)
+                .isNotEmpty()
+                .filteredOn(example -> sources.stream().noneMatch(source -> source.contains(withoutLayout(example))))
+                .isEmpty();
+    }
+
+    @Test
+    void everyLinkLeadsToAFile() throws IOException {
+        for (Path page : files(".md")) {
+            for (String target : matches("]\\((?!https?:)([^)#]+)[^)]*\\)", read(page))) {
+                assertThat(page.resolveSibling(target)).as("a link in %s", page).exists();
+            }
+        }
+    }
+
+    @Test
+    void theReferenceTablesNameEverySettingMetricAndAttribute() throws IOException {
+        String reference = read(ROOT.resolve("docs/settings.md")) + read(ROOT.resolve("docs/metrics.md"));
+        List<String> names = new ArrayList<>();
+        for (Path source : files(".java")) {
+            if (source.startsWith(ROOT.resolve("propagation/src/main"))
+                    || source.startsWith(ROOT.resolve("rocketmq-integration/src/main"))) {
+                names.addAll(matches("\"((?:otel\\.hopbound|hopbound|messaging)\\.[a-z_.]+)\"", read(source)));
+            }
+        }
+        assertThat(names)
+                .isNotEmpty()
+                .filteredOn(name -> !reference.contains("`" + name + "`"))
+                .isEmpty();
+    }
+
+    private static List<Path> files(String suffix) throws IOException {
+        try (Stream<Path> all = Files.walk(ROOT)) {
+            return all.filter(file -> file.toString().endsWith(suffix))
+                    .filter(file -> !ROOT.relativize(file).toString().matches("(.*[/\\\\])?(target|\\.git)[/\\\\].*"))
+                    .toList();
+        }
+    }
+
+    private static List<String> matches(String regex, String text) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+
+    private static String withoutLayout(String code) {
+        return code.lines().map(String::strip).filter(line -> !line.isEmpty()).collect(Collectors.joining("\n"));
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
