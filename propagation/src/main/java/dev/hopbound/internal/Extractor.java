@@ -62,7 +62,7 @@ final class Extractor {
 
     /** Returns the parent of the next trace's first span. */
     private SpanContext rollOver(SpanContext sender, Lineage lineage, Legacy legacy) {
-        String foreignState = TraceStateHeader.foreignOf(sender.getTraceState());
+
         String legacyTraceId = legacy.traceId();
         boolean derived = legacyTraceId != null && lineage.chainId().equals(TraceIds.fromLegacy(legacyTraceId));
         if (sender.isSampled() && !derived) {
@@ -71,16 +71,12 @@ final class Extractor {
                     TraceId.getInvalid(),
                     SpanId.getInvalid(),
                     TraceFlags.getSampled(),
-                    new LineageState(lineage.withDepth(0), foreignState));
+                    new LineageState(lineage.withDepth(0), TraceStateHeader.foreignOf(sender.getTraceState())));
         }
         // A stand-in parent keeps an unsampled chain unsampled under any SDK set-up, and gives a chain that legacy
         // services carry a trace id that the next upgraded service can work out again.
         int start = derived ? lineage.hops / config.depthCap * config.depthCap : lineage.hops;
-        return new Parent(
-                        TraceIds.successor(lineage.chainId(), start),
-                        sender.getSpanId(),
-                        sender.isSampled() ? Parent.SAMPLED : 0)
-                .toSpanContext(new LineageState(lineage.withDepth(lineage.hops - start), foreignState));
+        return Parent.standIn(sender, start, lineage.withDepth(lineage.hops - start));
     }
 
     private @Nullable LegacyId replaced(Legacy legacy) {

@@ -108,11 +108,7 @@ final class Injection {
         Lineage lineage = incoming == null ? null : incoming.lineage;
         SpanContext predecessor = incoming == null ? null : incoming.predecessor();
         if (lineage != null && predecessor != null) {
-            return new Parent(
-                            TraceIds.successor(lineage.chainId(), lineage.hops),
-                            predecessor.getSpanId(),
-                            predecessor.isSampled() ? Parent.SAMPLED : 0)
-                    .toSpanContext(new LineageState(lineage, TraceStateHeader.foreignOf(predecessor.getTraceState())));
+            return Parent.standIn(predecessor, lineage.hops, lineage);
         }
         if (lineage == null && !startChain) {
             return null;

@@ -21,6 +21,14 @@ final class Parent {
         this.flags = flags;
     }
 
+    /** Returns a stand-in for this span in the chain's trace that starts after {@code start} hops. */
+    static SpanContext standIn(SpanContext predecessor, int start, Lineage lineage) {
+        String traceId = TraceIds.successor(lineage.chainId(), start);
+        String foreignState = TraceStateHeader.foreignOf(predecessor.getTraceState());
+        return new Parent(traceId, predecessor.getSpanId(), predecessor.isSampled() ? SAMPLED : 0)
+                .toSpanContext(new LineageState(lineage, foreignState));
+    }
+
     boolean isSampled() {
         return (flags & SAMPLED) != 0;
     }
