@@ -1,13 +1,12 @@
 package dev.hopbound.rocketmq;
 
 import dev.hopbound.rocketmq.internal.PropertyBudget;
-import java.util.List;
 import org.apache.rocketmq.common.message.MessageBatch;
 
 /** Shares out among a batch's members what the limit on a whole message leaves for their tracing fields. */
 final class BatchRoom {
-    /** What the store adds to each member: a header with IPv6 addresses, and the broker's own properties. */
-    private static final int STORE_OVERHEAD = 115 + 128;
+    /** What the store adds to each member: a longer header, with IPv6 addresses, and the broker's own properties. */
+    private static final int STORE_OVERHEAD = 93 + 128;
 
     /** The W3C fields, with a little over. Where not all members can have that much, the first ones get it. */
     private static final int LEAST_USEFUL_SHARE = 160;
@@ -16,15 +15,12 @@ final class BatchRoom {
     private int membersLeft;
     private int sizeBefore;
 
-    /** @param drafts the members' properties before this send's edit */
-    BatchRoom(MessageBatch batch, List<Draft> drafts, int maxMessageSize) {
+    BatchRoom(MessageBatch batch, int members, int maxMessageSize) {
         // RocketMQ 4.9 stores the batch's own properties with each member.
         long overhead =
                 (long) STORE_OVERHEAD + batch.getTopic().length() + PropertyBudget.sizeOf(Drafts.propertiesOf(batch));
-        membersLeft = drafts.size();
-        spare = maxMessageSize - membersLeft * overhead;
-        batch.forEach(member -> spare -= member.getBody() == null ? 0 : member.getBody().length);
-        drafts.forEach(draft -> spare -= PropertyBudget.sizeOf(draft.properties));
+        membersLeft = members;
+        spare = maxMessageSize - members * overhead - batch.getBody().length;
     }
 
     /** Returns the most that the next member's properties may take. Call {@link #take} once it is edited. */

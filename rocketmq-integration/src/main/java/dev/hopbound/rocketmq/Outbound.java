@@ -4,13 +4,14 @@ import dev.hopbound.rocketmq.internal.Bookkeeping;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageBatch;
-import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
 
@@ -86,41 +87,39 @@ final class Outbound {
         reporter.sent(send, draft, role.hop());
     }
 
-    /**
-     * The client has encoded a batch already, so it is encoded again, from copies that no other send can change.
-     * Properties on the batch itself are dropped by some brokers and override the members' on others.
-     */
+    /** Properties on the batch itself are dropped by some brokers and override the members' on others. */
     private void editBatch(Send send, MessageBatch batch, int maxMessageSize) {
-        boolean changes = send.mode == Mode.ENFORCE || hasEarlierSend(batch);
-        List<Message> members = membersOf(batch);
+        List<BatchBody.Member> members = BatchBody.decode(batch.getBody());
+        if (members == null) {
+            warnings.unreadableBatch(send.destination.topic);
+            return;
+        }
+        List<Message> objects = membersOf(batch);
         // Only autoBatch sets keys on a batch. Its members have different callers, and this thread is at best one.
         boolean gathered = batch.getKeys() != null;
-        List<Draft> edits = new ArrayList<>(members.size());
-        members.forEach(member -> edits.add(drafts.open(Drafts.propertiesOf(member))));
-        BatchRoom room = new BatchRoom(batch, edits, maxMessageSize);
-        List<Message> copies = new ArrayList<>(members.size());
+        BatchRoom room = new BatchRoom(batch, members.size(), maxMessageSize);
         for (int i = 0; i < members.size(); i++) {
-            Message member = members.get(i);
-            Draft draft = edits.get(i);
-            Context prepared = PreparedCaller.take(member, batch);
+            BatchBody.Member member = members.get(i);
+            Map<String, String> encoded = member.properties();
+            Message object = i < objects.size() ? objects.get(i) : null;
+            boolean same = object != null && member.body().equals(ByteBuffer.wrap(object.getBody()));
+            // A message that was prepared or sent before is known by its map.
+            Draft draft =
+                    drafts.open(same && encoded.equals(object.getProperties()) ? object.getProperties() : encoded);
+            Context prepared = same ? PreparedCaller.take(object, batch) : null;
             Context caller = gathered && prepared != null
                     ? prepared
                     : gathered && members.size() > 1 ? Context.root() : callerOf(send, prepared);
-            write(send, member, draft, caller, room.budgetFor(draft));
+            write(send, batch, draft, caller, room.budgetFor(draft));
             room.take(draft);
-            copies.add(withProperties(member, draft.properties));
-        }
-        if (changes) {
-            batch.setBody(MessageDecoder.encodeMessages(copies));
-        }
-        for (int i = 0; i < members.size(); i++) {
-            Message member = members.get(i);
-            Draft draft = edits.get(i);
-            if (changes) {
-                Turn.setIfFree(member, member instanceof MessageExt ? Drafts.withBookkeeping(draft) : draft.properties);
-            }
+            Map<String, @Nullable String> changes = new HashMap<>();
+            encoded.keySet().forEach(key -> changes.put(key, null));
+            changes.putAll(draft.properties);
+            changes.entrySet().removeAll(encoded.entrySet());
+            member.change(changes);
             reporter.sent(send, draft, role.hop());
         }
+        batch.setBody(BatchBody.encode(members));
     }
 
     private void write(Send send, Message message, Draft draft, Context caller, int budget) {
@@ -144,13 +143,5 @@ final class Outbound {
         List<Message> members = new ArrayList<>();
         batch.forEach(members::add);
         return members;
-    }
-
-    private static Message withProperties(Message member, Map<String, String> properties) {
-        Message copy = new Message();
-        copy.setFlag(member.getFlag());
-        copy.setBody(member.getBody());
-        MessageAccessor.setProperties(copy, properties);
-        return copy;
     }
 }

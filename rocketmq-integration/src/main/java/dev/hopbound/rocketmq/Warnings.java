@@ -115,6 +115,14 @@ final class Warnings implements Failures {
                         + " without its caller's baggage. Use a new Message for each send");
     }
 
+    void unreadableBatch(String topic) {
+        warn(
+                "batch",
+                topic,
+                "A batch%s goes untraced and unbounded, since an earlier send hook has left a body that is no batch. Call"
+                        + " install() before you register that hook");
+    }
+
     void preparedTwice(String topic) {
         warn(
                 "prepared",

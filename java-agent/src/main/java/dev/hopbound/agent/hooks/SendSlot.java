@@ -2,18 +2,19 @@ package dev.hopbound.agent.hooks;
 
 import dev.hopbound.agent.HookSlot;
 import io.opentelemetry.api.trace.Span;
-import java.util.Iterator;
-import java.util.Map;
+import java.nio.ByteBuffer;
 import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.hook.SendMessageHook;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageBatch;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.jspecify.annotations.Nullable;
 
 /** A producer's slot. */
 final class SendSlot extends HookSlot<SendMessageHook> implements SendMessageHook {
     static final String HOPBOUNDS = "HopboundSendHook";
     static final String AGENTS = "OpenTelemetrySendMessageTraceHook";
+    private static final String TRACEPARENT = "traceparent";
 
     SendSlot(SendMessageHook hopbounds, boolean ours, @Nullable SendMessageHook agents) {
         super(hopbounds, ours, agents);
@@ -56,24 +57,32 @@ final class SendSlot extends HookSlot<SendMessageHook> implements SendMessageHoo
      * application's has a tracer that is out of sight, but leaves a new span's id on the message.
      */
     private static boolean makesSpan(SendMessageHook hook, SendMessageContext context) {
-        String before = traceparentOf(context.getMessage());
+        Message message = context.getMessage();
+        byte[] body = message.getBody();
+        String before = message.getProperty(TRACEPARENT);
         WatchedTelemetry.reset();
         hook.sendMessageBefore(context);
         if (WatchedTelemetry.hasMadeSpan()) {
             return true;
         }
-        String after = traceparentOf(context.getMessage());
-        return after != null
-                && !after.equals(before)
-                && !after.contains('-' + Span.current().getSpanContext().getSpanId() + '-');
+        if (message instanceof MessageBatch) {
+            // A new body shows that the hook could decode the old one.
+            return message.getBody() != body && isNew(firstTraceparentIn(message.getBody()), firstTraceparentIn(body));
+        }
+        return isNew(message.getProperty(TRACEPARENT), before);
     }
 
-    private static @Nullable String traceparentOf(Message message) {
-        if (message instanceof MessageBatch) {
-            Iterator<Message> members = ((MessageBatch) message).iterator();
-            return members.hasNext() ? traceparentOf(members.next()) : null;
+    private static boolean isNew(@Nullable String traceparent, @Nullable String before) {
+        return traceparent != null
+                && !traceparent.equals(before)
+                && !traceparent.contains('-' + Span.current().getSpanContext().getSpanId() + '-');
+    }
+
+    private static @Nullable String firstTraceparentIn(byte[] batch) {
+        try {
+            return MessageDecoder.decodeMessage(ByteBuffer.wrap(batch)).getProperty(TRACEPARENT);
+        } catch (Exception noBatch) {
+            return null;
         }
-        Map<String, String> properties = message.getProperties();
-        return properties == null ? null : properties.get("traceparent");
     }
 }

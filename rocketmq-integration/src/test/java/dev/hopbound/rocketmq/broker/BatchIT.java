@@ -1,5 +1,6 @@
 package dev.hopbound.rocketmq.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,17 +15,22 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.rocketmq.client.exception.MQClientException;
+import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.client.producer.SendCallback;
 import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +61,64 @@ class BatchIT extends BrokerScenario {
 
         assertThat(outcome.awaitFailure()).isNull();
         assertEachMemberCarriesAChildOf(Collections.nCopies(3, caller));
+    }
+
+    @Test
+    void anAsyncBatchIsStoredAsItWasWhenTheCallerRefillsItsBuffers() throws Exception {
+        assumeTrue(!Version.NAME.equals("4.7.0"), "RocketMQ 4.7.0 has no async batches");
+        DefaultMQProducer producer = tracedProducer();
+        List<Message> reused =
+                Stream.generate(() -> new Message(topic, new byte[4])).limit(10).collect(toList());
+        for (int batch = 0; batch < 100; batch++) {
+            for (int i = 0; i < 10; i++) {
+                ByteBuffer.wrap(reused.get(i).getBody()).putInt(batch * 10 + i);
+                reused.get(i).putUserProperty("number", String.valueOf(batch * 10 + i));
+            }
+            producer.send(reused, new Outcome());
+        }
+
+        List<MessageExt> stored = stored(topic, 1_000);
+        assertThat(stored).extracting(member -> member.getProperty("number")).doesNotHaveDuplicates();
+        assertThat(stored)
+                .allSatisfy(member -> assertThat(member.getProperties())
+                        .containsEntry(
+                                "number",
+                                String.valueOf(ByteBuffer.wrap(member.getBody()).getInt()))
+                        .containsKey("traceparent"));
+    }
+
+    @Test
+    void aBatchThatAnEarlierHookEncryptedStaysEncrypted() throws Exception {
+        DefaultMQProducer producer = producer(created -> {
+            Mishaps.register(created, send -> encryptMembers(send.getMessage()), send -> {});
+            tracing.install(created);
+        });
+        producer.send(three());
+
+        assertThat(stored(topic, 3))
+                .allMatch(member -> member.getProperty("traceparent") != null)
+                .extracting(Messages::bodyOf)
+                .containsExactly("secret-0", "secret-1", "secret-2");
+    }
+
+    @Test
+    void aBodyThatIsNoBatchReachesTheNextHookAsItIs() throws Exception {
+        UnaryOperator<byte[]> flip = body -> {
+            byte[] flipped = new byte[body.length];
+            IntStream.range(0, body.length).forEach(i -> flipped[i] = (byte) ~body[i]);
+            return flipped;
+        };
+        Consumer<SendMessageContext> flipping =
+                send -> send.getMessage().setBody(flip.apply(send.getMessage().getBody()));
+        DefaultMQProducer producer = producer(created -> {
+            Mishaps.register(created, flipping, send -> {});
+            tracing.install(created);
+            Mishaps.register(created, flipping, send -> {});
+        });
+        producer.send(three());
+
+        assertThat(stored(topic, 3)).extracting(Messages::bodyOf).containsExactly("0", "1", "2");
+        assertThat(LOG.warningsAbout(topic)).singleElement().asString().contains("no batch");
     }
 
     @Test
@@ -169,6 +233,16 @@ class BatchIT extends BrokerScenario {
             producer.batchMaxDelayMs(20_000);
             tracing.install(producer);
         });
+    }
+
+    private static void encryptMembers(Message batch) {
+        try {
+            List<Message> members = MessageDecoder.decodeMessages(ByteBuffer.wrap(batch.getBody()));
+            members.forEach(member -> member.setBody(("secret-" + Messages.bodyOf(member)).getBytes(UTF_8)));
+            batch.setBody(MessageDecoder.encodeMessages(members));
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
     }
 
     private List<Message> three() {
