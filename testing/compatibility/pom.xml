@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.hopbound</groupId>
     <artifactId>hopbound-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -31,6 +31,18 @@
       <groupId>dev.hopbound</groupId>
       <artifactId>hopbound-conformance</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.hopbound</groupId>
+      <artifactId>hopbound-kafka</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>3.9.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -78,7 +90,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <release.jars>${maven.multiModuleProjectDirectory}/target/release/jars</release.jars>
+            <release.jars>${maven.multiModuleProjectDirectory}/target/release</release.jars>
             <rocketmq.log.root>${project.build.directory}/logs</rocketmq.log.root>
           </systemPropertyVariables>
         </configuration>

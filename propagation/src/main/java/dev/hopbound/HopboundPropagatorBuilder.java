@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.hopbound.internal.Codec;
 import dev.hopbound.internal.Settings;
 import dev.hopbound.internal.SystemSettings;
-import dev.hopbound.internal.Version;
 import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.baggage.BaggageLimits;
 import dev.hopbound.internal.carrier.Format;
@@ -105,7 +104,6 @@ public final class HopboundPropagatorBuilder {
 
     /** Returns a propagator with these settings. A bad system setting throws here, unless it has been overridden. */
     public HopboundPropagator build() {
-        Version.refuseFirstStarter();
         system.check();
         List<DialectRow> rows = new ArrayList<>(DialectRow.BUILT_IN);
         rows.removeIf(row -> !dialects.contains(row.name));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.internal.Version;
 import dev.hopbound.internal.log.Guard;
 import dev.hopbound.rocketmq.internal.Bookkeeping;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
@@ -30,7 +31,7 @@ public final class GrpcPropagation {
 
     /** Follows the settings of this OpenTelemetry's Hopbound propagator, or if it has none, the system's. */
     public static GrpcPropagation create(OpenTelemetry openTelemetry) {
-        VersionCheck.requireSameVersion();
+        Version.require("hopbound-rocketmq", Version.AT_COMPILE_TIME);
         return new GrpcPropagation(requireNonNull(openTelemetry, "openTelemetry"));
     }
 

@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hopbound.internal.Version;
 import io.opentelemetry.api.OpenTelemetry;
 import org.apache.rocketmq.client.apis.consumer.MessageListener;
 import org.apache.rocketmq.client.apis.consumer.SimpleConsumer;
@@ -52,7 +53,7 @@ public final class GrpcTracing {
 
     /** Returns a builder that starts from the {@code otel.hopbound.*} system properties and environment variables. */
     public static GrpcTracingBuilder builder(OpenTelemetry openTelemetry) {
-        VersionCheck.requireSameVersion();
+        Version.require("hopbound-rocketmq", Version.AT_COMPILE_TIME);
         return new GrpcTracingBuilder(requireNonNull(openTelemetry, "openTelemetry"));
     }
 

@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hopbound.internal.Version;
 import dev.hopbound.rocketmq.internal.StarterAccess;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
@@ -75,7 +76,7 @@ public final class RocketMqTracing {
 
     /** Returns a builder that starts from the {@code otel.hopbound.*} system properties and environment variables. */
     public static RocketMqTracingBuilder builder(OpenTelemetry openTelemetry) {
-        VersionCheck.requireSameVersion();
+        Version.require("hopbound-rocketmq", Version.AT_COMPILE_TIME);
         return new RocketMqTracingBuilder(requireNonNull(openTelemetry, "openTelemetry"));
     }
 

@@ -1,6 +1,7 @@
 package dev.hopbound.spring.internal;
 
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.internal.Version;
 import dev.hopbound.sdk.HopboundSdk;
 import dev.hopbound.spring.internal.telemetry.LateTelemetry;
 import io.opentelemetry.context.propagation.ContextPropagators;
@@ -40,7 +41,7 @@ public final class HopboundAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     HopboundPropagator hopboundPropagator(Environment environment) {
-        VersionCheck.requireSameVersion();
+        Version.require("hopbound-spring-boot-starter", Version.AT_COMPILE_TIME);
         SpringSettings settings = new SpringSettings(environment);
         settings.checkEnabled();
         return HopboundPropagator.builder().applySettings(settings).build();
@@ -67,7 +68,7 @@ public final class HopboundAutoConfiguration {
 
     @Bean
     static LateTelemetry hopboundTelemetry(ListableBeanFactory beans, Environment environment) {
-        VersionCheck.requireSameVersion();
+        Version.require("hopbound-spring-boot-starter", Version.AT_COMPILE_TIME);
         return new LateTelemetry(beans, new SpringSettings(environment).isMicrometerEnabled());
     }
 

@@ -26,7 +26,7 @@ class ApiIT {
 
     @Test
     void theComparisonNoticesALostClassAndALostMethod() {
-        assertThat(breaks("hopbound-propagation", Build.CURRENT, Build.RELEASE))
+        assertThat(breaks("hopbound-propagation", Build.CURRENT, Build.FIRST))
                 .anyMatch(report -> report.contains("REMOVED CLASS"))
                 .anyMatch(report -> report.contains("MODIFIED CLASS") && report.contains("REMOVED METHOD"));
     }

@@ -10,8 +10,15 @@ import java.util.stream.Stream;
 
 /** The jars of one version of Hopbound. */
 enum Build {
-    RELEASE,
-    CURRENT;
+    FIRST("0.1.0"),
+    RELEASE("0.2.0"),
+    CURRENT(null);
+
+    private final String released;
+
+    Build(String released) {
+        this.released = released;
+    }
 
     /** Returns the artifact ids of the release's libraries. A module that is newer has nothing to be compared with. */
     static List<String> releasedLibraries() {
@@ -42,7 +49,7 @@ enum Build {
         if (this == CURRENT) {
             return classPath().filter(Build::isHopbound);
         }
-        File[] jars = new File(System.getProperty("release.jars")).listFiles();
+        File[] jars = new File(System.getProperty("release.jars"), released).listFiles();
         if (jars == null || jars.length == 0) {
             throw new AssertionError("The release has not been built. Run .ci/build-release first.");
         }

@@ -74,7 +74,10 @@ class MessagesIT {
 
         List<Hop> mixed = play(first, withSdk, RELEASE, CURRENT);
 
-        assertThat(mixed).isEqualTo(play(first, withSdk, RELEASE)).isEqualTo(play(first, withSdk, CURRENT, RELEASE));
+        assertThat(mixed)
+                .isEqualTo(play(first, withSdk, RELEASE))
+                .isEqualTo(play(first, withSdk, CURRENT, RELEASE))
+                .isEqualTo(play(first, withSdk, Build.FIRST, CURRENT));
         for (int i = 0; i < RESENDS; i++) {
             assertThat(mixed.get(i).seen())
                     .containsEntry("hops", String.valueOf(LEVELS + i))
