@@ -133,7 +133,7 @@ public final class Dialect {
 
         /** Sets the number that the tracer starts its paths with, by default {@code 0}. */
         public Builder root(String root) {
-            if (!CallPath.isLoneNumber(requireNonNull(root, setting(ROOT))) || !CallPath.isRoot(root)) {
+            if (!CallPath.isRoot(requireNonNull(root, setting(ROOT)))) {
                 throw Settings.invalid(setting(ROOT), "a number of up to nine digits with no leading zero", root);
             }
             this.root = root;

@@ -11,7 +11,6 @@ import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.PassThroughField;
 import dev.hopbound.internal.dialect.PathField;
 import dev.hopbound.internal.path.Anchor;
-import dev.hopbound.internal.path.CallPath;
 import dev.hopbound.internal.trace.JaegerHeader;
 import dev.hopbound.internal.trace.Lineage;
 import dev.hopbound.internal.trace.RemoteSpan;
@@ -98,7 +97,7 @@ public final class Injection {
             }
         }
         for (PassThroughField entry : dialects.passedThrough) {
-            if (entry.field.kind == FieldKind.MARK || (pastBaggage < DIALECTS && !wouldClaimNumber(entry))) {
+            if (entry.field.kind == FieldKind.MARK || (pastBaggage < DIALECTS && !wouldClaimOwnValue(entry))) {
                 out.accept(entry.key, entry.value);
             }
         }
@@ -141,14 +140,12 @@ public final class Injection {
     }
 
     /** Beside its dialect's trace id, the application's own {@code rpcId=42} would be a path to the next service. */
-    private boolean wouldClaimNumber(PassThroughField entry) {
+    private boolean wouldClaimOwnValue(PassThroughField entry) {
         return !kept.isEmpty()
                 && entry.field.kind == FieldKind.LEGACY_TRACE_ID
                 && kept.entrySet().stream().anyMatch(own -> {
                     Field field = requireNonNull(format.fields.find(own.getKey()));
-                    return field.kind == FieldKind.PATH
-                            && field.dialect == entry.field.dialect
-                            && CallPath.isLoneNumber(own.getValue());
+                    return field.dialect == entry.field.dialect && PathField.needsTraceId(field, own.getValue());
                 });
     }
 

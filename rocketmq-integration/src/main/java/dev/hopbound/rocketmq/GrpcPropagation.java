@@ -4,10 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.internal.Codec;
 import dev.hopbound.internal.Version;
+import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.log.Guard;
-import dev.hopbound.rocketmq.internal.Bookkeeping;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
+import dev.hopbound.rocketmq.internal.core.Bookkeeping;
+import dev.hopbound.rocketmq.internal.core.Delivered;
+import dev.hopbound.rocketmq.internal.core.PropertyLimit;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import java.util.HashMap;
@@ -23,10 +28,12 @@ import java.util.logging.Logger;
 public final class GrpcPropagation {
     private final Guard guard = new Guard(Logger.getLogger(GrpcPropagation.class.getName()), System::nanoTime);
     private final HeaderEditor<Map<String, String>> editor;
+    private final FieldTable fields;
 
     private GrpcPropagation(OpenTelemetry openTelemetry) {
-        HopboundPropagator propagator = Propagators.of(openTelemetry, guard::failed);
+        HopboundPropagator propagator = TracingParts.propagatorOf(openTelemetry, guard::failed);
         editor = propagator.editor(PropertyBudget.CARRIER, PropertyLimit.atProxy(0));
+        fields = Codec.of(propagator).format.fields;
     }
 
     /** Follows the settings of this OpenTelemetry's Hopbound propagator, or if it has none, the system's. */
@@ -37,14 +44,16 @@ public final class GrpcPropagation {
 
     /** Returns the context that a received message's properties carry. */
     public Context extract(Map<String, String> properties) {
+        Context extracted = editor.extract(properties);
         try {
             if (properties != null) {
-                Bookkeeping.noteGrpcDelivery(properties);
+                Bookkeeping.noteDelivery(properties, "", false);
             }
+            return extracted == Context.root() ? extracted : Delivered.mark(extracted, extracted, properties, fields);
         } catch (Throwable e) {
             guard.failed("Reading the properties", e);
+            return extracted;
         }
-        return editor.extract(properties);
     }
 
     /**
@@ -55,9 +64,8 @@ public final class GrpcPropagation {
         try {
             Map<String, String> edited = new HashMap<>(properties);
             edited.values().removeIf(Objects::isNull);
-            Bookkeeping.removeStale(edited, "", false);
-            Bookkeeping.removeStaleForGrpc(edited);
-            editor.inject(context, edited);
+            Bookkeeping.removeStale(edited, "", null);
+            editor.inject(Delivered.withoutOtherDelivery(context, editor.extract(edited), edited), edited);
             return edited;
         } catch (Throwable e) {
             guard.failed("Injecting the context", e);

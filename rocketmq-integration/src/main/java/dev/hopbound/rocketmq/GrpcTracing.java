@@ -3,6 +3,17 @@ package dev.hopbound.rocketmq;
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
+import dev.hopbound.rocketmq.internal.core.Delivery;
+import dev.hopbound.rocketmq.internal.core.Inbound;
+import dev.hopbound.rocketmq.internal.core.PropertyLimit;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
+import dev.hopbound.rocketmq.internal.core.TracingSettings;
+import dev.hopbound.rocketmq.internal.grpc.GrpcReceiver;
+import dev.hopbound.rocketmq.internal.grpc.ProducerWrapper;
+import dev.hopbound.rocketmq.internal.grpc.SimpleConsumerWrapper;
+import dev.hopbound.rocketmq.internal.grpc.Unacknowledged;
+import dev.hopbound.rocketmq.internal.grpc.Wrapper;
+import dev.hopbound.rocketmq.internal.runaway.HopWatch;
 import io.opentelemetry.api.OpenTelemetry;
 import org.apache.rocketmq.client.apis.consumer.MessageListener;
 import org.apache.rocketmq.client.apis.consumer.SimpleConsumer;
@@ -29,20 +40,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GrpcTracing {
     private final TracingParts parts;
-    private final PerTopic<Mode> modes;
-    private final Warnings warnings;
-    private final GrpcOutbound outbound;
-    private final GrpcInbound inbound;
+    private final boolean strict;
+    private final HopWatch<MessageView> hopWatch;
+    private final Inbound inbound;
+    private final GrpcReceiver receiver;
     private final Unacknowledged unacknowledged;
 
     GrpcTracing(GrpcTracingBuilder builder) {
         TracingSettings settings = builder.settings;
         parts = new TracingParts(settings, PropertyLimit.PROXY);
-        modes = parts.modes;
-        warnings = parts.warnings;
-        outbound = new GrpcOutbound(parts, settings.strict);
-        inbound = new GrpcInbound(
-                parts, settings.mdcEnabled, new HopWatch<>(parts, settings.listenerHops, builder.hopListener));
+        strict = settings.strict;
+        hopWatch = new HopWatch<>(settings, builder.hopListener, parts.warnings);
+        inbound = new Inbound(parts, settings);
+        receiver = new GrpcReceiver(inbound, hopWatch, parts.warnings);
         unacknowledged = new Unacknowledged(settings.nanoClock);
     }
 
@@ -64,14 +74,14 @@ public final class GrpcTracing {
     public Producer wrap(Producer producer) {
         return Wrapper.isWrapped(requireNonNull(producer, "producer"))
                 ? producer
-                : new ProducerWrapper(producer, outbound).as(Producer.class);
+                : new ProducerWrapper(producer, parts, strict).as(Producer.class);
     }
 
     /** Returns a push consumer's listener that runs this one under a consumer span. Wrapping twice doubles no span. */
     public MessageListener wrap(String consumerGroup, MessageListener listener) {
         requireNonNull(consumerGroup, "consumerGroup");
         requireNonNull(listener, "listener");
-        return message -> inbound.consume(consumerGroup, message, listener);
+        return message -> receiver.consume(consumerGroup, message, listener);
     }
 
     /**
@@ -82,7 +92,8 @@ public final class GrpcTracing {
     public SimpleConsumer wrap(SimpleConsumer consumer) {
         return Wrapper.isWrapped(requireNonNull(consumer, "consumer"))
                 ? consumer
-                : new SimpleConsumerWrapper(consumer, inbound, unacknowledged, warnings).as(SimpleConsumer.class);
+                : new SimpleConsumerWrapper(consumer, receiver, unacknowledged, parts.warnings)
+                        .as(SimpleConsumer.class);
     }
 
     /**
@@ -91,7 +102,7 @@ public final class GrpcTracing {
      * listener it is the listener's own span, which goes on.
      */
     public ProcessScope process(String consumerGroup, MessageView message) {
-        GrpcDelivery delivery = GrpcInbound.listeningTo(message);
+        Delivery delivery = GrpcReceiver.listeningTo(message);
         if (delivery != null) {
             return new ProcessScope(delivery, false);
         }
@@ -99,18 +110,14 @@ public final class GrpcTracing {
         if (delivery != null) {
             inbound.resume(delivery);
         } else {
-            delivery = inbound.open(consumerGroup, message);
-        }
-        if (delivery != null && delivery.hasFatalError()) {
-            // The caller gets the error, and so no scope to close.
-            delivery.close(Outcome.NONE);
+            delivery = receiver.open(consumerGroup, message);
         }
         return new ProcessScope(delivery, true);
     }
 
     /** Changes the mode of every topic that has none of its own, from the next message on. */
     public void setMode(Mode mode) {
-        modes.set(requireNonNull(mode, "mode"));
+        parts.modes.set(requireNonNull(mode, "mode"));
     }
 
     /**
@@ -119,12 +126,12 @@ public final class GrpcTracing {
      * @param mode null to follow the general mode again
      */
     public void setMode(String topic, @Nullable Mode mode) {
-        modes.set(requireNonNull(topic, "topic"), mode);
+        parts.modes.set(requireNonNull(topic, "topic"), mode);
     }
 
     /** Changes how many hops a chain may make on every topic that has no limit of its own. 0 allows any number. */
     public void setRunawayHops(int hops) {
-        parts.setRunawayHops(hops);
+        hopWatch.setHops(hops);
     }
 
     /**
@@ -133,6 +140,6 @@ public final class GrpcTracing {
      * @param hops 0 for any number, or null to follow the general limit again
      */
     public void setRunawayHops(String topic, @Nullable Integer hops) {
-        parts.setRunawayHops(topic, hops);
+        hopWatch.setHops(topic, hops);
     }
 }

@@ -1,5 +1,7 @@
 package dev.hopbound.rocketmq;
 
+import dev.hopbound.rocketmq.internal.core.Delivery;
+import dev.hopbound.rocketmq.internal.core.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,20 +9,24 @@ import org.jspecify.annotations.Nullable;
  * the span, and changes the context of neither thread.
  */
 public final class ProcessScope implements AutoCloseable {
-    private final @Nullable ProcessOperation delivery;
+    private final @Nullable Delivery delivery;
 
     /** False if the consume hook closes the delivery. */
     private final boolean owner;
 
-    ProcessScope(@Nullable ProcessOperation delivery, boolean owner) {
+    ProcessScope(@Nullable Delivery delivery, boolean owner) {
         this.delivery = delivery;
         this.owner = owner;
+        if (owner && delivery != null && delivery.hasFatalError()) {
+            // The caller gets the error, and so no scope to close.
+            delivery.close(Outcome.NONE);
+        }
     }
 
     /** Marks the consumer span as failed. */
     public void fail(Throwable cause) {
         if (delivery != null && cause != null) {
-            delivery.fail(cause);
+            delivery.fail(Outcome.failure(cause));
         }
     }
 

@@ -4,10 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
 import dev.hopbound.rocketmq.internal.StarterAccess;
+import dev.hopbound.rocketmq.internal.core.Delivery;
+import dev.hopbound.rocketmq.internal.core.Inbound;
+import dev.hopbound.rocketmq.internal.core.Outcome;
+import dev.hopbound.rocketmq.internal.core.PerTopic;
+import dev.hopbound.rocketmq.internal.core.PropertyLimit;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
+import dev.hopbound.rocketmq.internal.core.TracingSettings;
+import dev.hopbound.rocketmq.internal.remoting.ConsumeHook;
+import dev.hopbound.rocketmq.internal.remoting.Installations;
+import dev.hopbound.rocketmq.internal.remoting.Receiver;
+import dev.hopbound.rocketmq.internal.remoting.SendHook;
+import dev.hopbound.rocketmq.internal.remoting.SendsInFlight;
+import dev.hopbound.rocketmq.internal.remoting.StrictHook;
+import dev.hopbound.rocketmq.internal.runaway.HopWatch;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import java.util.Collection;
-import java.util.Collections;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.hook.CheckForbiddenHook;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;
@@ -33,21 +46,16 @@ import org.jspecify.annotations.Nullable;
  * nothing but errors that are fatal to the JVM, unless {@linkplain RocketMqTracingBuilder#setStrict strict} is on. The hooks write Hopbound's fields only, whichever other
  * propagators are configured.
  *
- * <p>The hooks give a message a new property map and never change the old one, which may be shared. So call
- * {@code getProperties()} again after a send, rather than keep its result. Sends of one {@code Message} object take
- * turns, so that none stores another's context.
+ * <p>Tracing fields belong to one send. The {@code Message} that you send keeps its own properties, in its own map, and
+ * does not show them.
  */
 public final class RocketMqTracing {
     static {
         StarterAccess.set(new Access());
     }
 
-    private final Drafts drafts;
-    private final Role role;
-    private final TracingParts parts;
     private final PerTopic<Mode> modes;
-    private final Warnings warnings;
-    private final Inbound inbound;
+    private final HopWatch<MessageExt> hopWatch;
     private final SendHook sendHook;
     private final ConsumeHook consumeHook;
     private final StrictHook strictHook;
@@ -55,18 +63,12 @@ public final class RocketMqTracing {
 
     RocketMqTracing(RocketMqTracingBuilder builder) {
         TracingSettings settings = builder.settings;
-        parts = new TracingParts(settings, PropertyLimit.BROKER);
-        warnings = parts.warnings;
-        drafts = parts.drafts;
+        TracingParts parts = new TracingParts(settings, PropertyLimit.BROKER);
         modes = parts.modes;
-        role = parts.role;
-        Metrics metrics = parts.metrics;
-        SendsInFlight inFlight = new SendsInFlight(settings.nanoClock, builder.maxSendsInFlight);
-        sendHook = new SendHook(new Outbound(drafts, role, warnings), modes, metrics, inFlight, warnings);
-        inbound = new Inbound(
-                parts, settings.mdcEnabled, new HopWatch<>(parts, settings.listenerHops, builder.hopListener));
-        consumeHook = new ConsumeHook(inbound);
-        strictHook = new StrictHook(drafts, modes, warnings, settings.strict);
+        hopWatch = new HopWatch<>(settings, builder.hopListener, parts.warnings);
+        sendHook = new SendHook(parts, new SendsInFlight(settings.nanoClock, builder.maxSendsInFlight));
+        consumeHook = new ConsumeHook(new Receiver(new Inbound(parts, settings), hopWatch, parts.warnings));
+        strictHook = new StrictHook(parts, settings.strict);
     }
 
     /** Returns tracing with the default settings, and any {@code otel.hopbound.*} ones that the system has. */
@@ -81,7 +83,7 @@ public final class RocketMqTracing {
     }
 
     /**
-     * Adds the hooks to a producer that has not started, and makes its async sends run under their caller's context. Set
+     * Adds the hooks to a producer that has not started, and gives its async sends their caller's span and baggage. Set
      * your own async sender executor first; one of a class that you could cast it to is left in place, with a warning.
      * Installing the same tracing again does nothing.
      *
@@ -96,15 +98,10 @@ public final class RocketMqTracing {
     private void install(DefaultMQProducer producer, boolean idle) {
         DefaultMQProducerImpl client = requireNonNull(producer, "producer").getDefaultMQProducerImpl();
         ServiceState state = idle ? ServiceState.CREATE_JUST : client.getServiceState();
-        if (!Installations.claim(producer, "producer", state, identity)) {
-            return;
+        if (Installations.claim(producer, "producer", state, identity)) {
+            sendHook.installOn(producer);
+            strictHook.installOn(producer);
         }
-        CallerContextExecutor executor = role.hop() > 0 ? new CallerContextExecutor(client, warnings) : null;
-        if (executor != null) {
-            executor.install();
-        }
-        client.registerSendMessageHook(new SendHook(sendHook, producer, executor));
-        strictHook.installOn(producer);
     }
 
     /**
@@ -116,29 +113,18 @@ public final class RocketMqTracing {
     public void install(DefaultMQPushConsumer consumer) {
         DefaultMQPushConsumerImpl client = requireNonNull(consumer, "consumer").getDefaultMQPushConsumerImpl();
         if (Installations.claim(consumer, "consumer", client.getServiceState(), identity)) {
-            client.registerFilterMessageHook(new GateInstaller(consumer, consumeHook, parts));
-            client.registerConsumeMessageHook(consumeHook);
+            consumeHook.installOn(consumer);
         }
     }
 
     /**
-     * Readies a message that another thread may send, as with {@code autoBatch}: compacts it before the client encodes
-     * it, and notes the current context as the parent of its next send.
+     * Readies a message that another thread may send, as with {@code autoBatch}: folds a long path in its properties before
+     * the client encodes them, and notes the current context as the parent of its next send.
      *
      * @return the same message
      */
     public Message prepare(Message message) {
-        try {
-            String topic = Namespaces.strip(message.getTopic(), null);
-            if (modes.of(topic) == Mode.ENFORCE) {
-                drafts.compact(message, drafts.open(Drafts.propertiesOf(message)), EditMemory.Kind.PREPARED);
-                if (!PreparedCaller.note(message, ThreadScope.current(warnings))) {
-                    warnings.preparedTwice(topic);
-                }
-            }
-        } catch (Throwable e) {
-            warnings.failed("Preparing a message", e);
-        }
+        sendHook.prepare(message);
         return message;
     }
 
@@ -156,24 +142,15 @@ public final class RocketMqTracing {
     }
 
     /**
-     * Compacts a message and makes a consumer span for it current, until the scope is closed. For pull and lite-pull
+     * Compacts a message and adds a consumer span for it to the current context, until the scope is closed. For pull and lite-pull
      * consumers, and for each message of a push listener's list, so that it is resent under its own chain. Off
      * the listener's thread, such a message counts as delivered again.
      */
     public ProcessScope process(String consumerGroup, MessageExt message) {
-        Delivery hooked = consumeHook.deliveryOf(message);
-        if (hooked != null && hooked.messages.size() == 1) {
-            return new ProcessScope(hooked, false);
-        }
-        Delivery delivery = inbound.open(Collections.singletonList(message), consumerGroup, null, hooked == null);
-        if (delivery != null) {
-            inbound.reportUnparked(delivery);
-        }
-        if (delivery != null && delivery.hasFatalError()) {
-            // The caller gets the error, and so no scope to close.
-            delivery.close(Outcome.NONE);
-        }
-        return new ProcessScope(delivery, true);
+        Delivery hooked = consumeHook.listeningTo(message);
+        return hooked != null
+                ? new ProcessScope(hooked, false)
+                : new ProcessScope(consumeHook.process(consumerGroup, message), true);
     }
 
     /** Changes the mode of every topic that has none of its own, from the next message on. */
@@ -193,7 +170,7 @@ public final class RocketMqTracing {
 
     /** Changes how many hops a chain may make on every topic that has no limit of its own. 0 allows any number. */
     public void setRunawayHops(int hops) {
-        parts.setRunawayHops(hops);
+        hopWatch.setHops(hops);
     }
 
     /**
@@ -202,12 +179,12 @@ public final class RocketMqTracing {
      * @param hops 0 for any number, or null to follow the general limit again
      */
     public void setRunawayHops(String topic, @Nullable Integer hops) {
-        parts.setRunawayHops(topic, hops);
+        hopWatch.setHops(topic, hops);
     }
 
     /** Changes what becomes of the messages of a runaway loop, from the next ones that a consumer fetches. */
     public void setRunawayAction(RunawayAction action) {
-        parts.runawayAction = requireNonNull(action, TracingSettings.RUNAWAY_ACTION);
+        hopWatch.setAction(action);
     }
 
     /**

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.Chain;
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.rocketmq.internal.core.TracingSettings;
+import dev.hopbound.rocketmq.internal.remoting.SendsInFlight;
 import io.opentelemetry.api.OpenTelemetry;
 import java.util.function.BiConsumer;
 import java.util.function.Function;

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.Chain;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
+import dev.hopbound.rocketmq.internal.remoting.SendHook;
 import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.baggage.BaggageBuilder;
 import io.opentelemetry.api.common.AttributeKey;
@@ -179,7 +180,7 @@ class MessageEditTest {
         }
         assertThat(sizes)
                 .singleElement()
-                .matches(size -> size > untraced.length && size < Outbound.DEFAULT_MAX_MESSAGE_SIZE);
+                .matches(size -> size > untraced.length && size < SendHook.DEFAULT_MAX_MESSAGE_SIZE);
     }
 
     @Test

@@ -13,6 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hopbound.rocketmq.internal.PropertyBudget;
+import dev.hopbound.rocketmq.internal.core.Metrics;
+import dev.hopbound.rocketmq.internal.core.Semconv;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.sdk.metrics.data.HistogramPointData;

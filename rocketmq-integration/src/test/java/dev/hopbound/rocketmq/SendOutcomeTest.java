@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.broker.Wait;
 import dev.hopbound.logguard.SwallowsFailures;
+import dev.hopbound.rocketmq.internal.remoting.SendsInFlight;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,6 +1,7 @@
 package dev.hopbound.rocketmq;
 
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.rocketmq.internal.core.Semconv;
 import dev.hopbound.sdk.HopboundSdk;
 import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.metrics.SdkMeterProvider;

@@ -37,13 +37,13 @@ public final class DialectFields {
     public void forgetUnrelated(PathRule rule) {
         for (PathField path : paths) {
             if (!isTracers(path)) {
-                Rejected.log(path.field.name, "it is a lone number, with no trace id beside it");
+                Rejected.log(path.field.name, "it is short, with no trace id beside it");
                 paths = Arrays.stream(paths).filter(other -> other != path).toArray(PathField[]::new);
             }
         }
         for (PassThroughField entry : passedThrough) {
             // Under the drop rule, the path that gave such a key its meaning is gone after one hop.
-            if (entry.field.dialect.needsPath && rule != PathRule.DROP && !hasPathOf(entry.field.dialect)) {
+            if (entry.field.dialect.commonNames && rule != PathRule.DROP && !hasPathOf(entry.field.dialect)) {
                 passedThrough = Arrays.stream(passedThrough)
                         .filter(other -> other != entry)
                         .toArray(PassThroughField[]::new);

@@ -36,15 +36,15 @@ public final class DialectRow {
 
     final String root;
 
-    /** Whether its other keys are too common to mean anything without a path. */
-    final boolean needsPath;
+    /** Whether applications use its names too. Then its other keys need a path beside them, and a short path its trace id. */
+    final boolean commonNames;
 
     final Map<String, FieldKind> keys = new LinkedHashMap<>();
 
-    private DialectRow(String name, String root, boolean needsPath) {
+    private DialectRow(String name, String root, boolean commonNames) {
         this.name = name;
         this.root = root;
-        this.needsPath = needsPath;
+        this.commonNames = commonNames;
     }
 
     public static DialectRow named(String name, String root) {

@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A hierarchical id as it came: its key, its path, and whatever else its value held. */
 public final class PathField {
+    /** Numbers, decimals, versions and addresses have no more. */
+    private static final int MAX_LEVELS_IN_DOUBT = 4;
+
     public final String key;
     public final @Nullable CallPath path;
 
@@ -15,7 +18,7 @@ public final class PathField {
     /** Null where the value is the path. */
     final @Nullable SofaValue packed;
 
-    /** Whether the value is a number that is no tracer's root, and so may be the application's. */
+    /** Whether the value could as well be the application's, so that it counts only beside its tracer's trace id. */
     final boolean doubtful;
 
     private int children;
@@ -41,10 +44,27 @@ public final class PathField {
             return null;
         }
         CallPath path = CallPath.parse(value, 0, value.length(), root);
-        boolean doubtful = CallPath.isLoneNumber(value) && !value.equals(root) && !value.matches("[01]");
         return path == null
                 ? Rejected.because(field.name, "it is not a path")
-                : new PathField(field, key, path, null, doubtful);
+                : new PathField(field, key, path, null, isDoubtful(field.dialect, path));
+    }
+
+    /** Returns whether a value under this key is a path beside its tracer's trace id, and the application's without. */
+    public static boolean needsTraceId(Field field, String value) {
+        PathField read = field.kind == FieldKind.PATH ? read(field, field.name, value) : null;
+        return read != null && read.doubtful;
+    }
+
+    private static boolean isDoubtful(DialectRow dialect, CallPath path) {
+        if (path.anchor != null || path.length() > CallPath.MAX_WRITTEN_LENGTH) {
+            return false;
+        }
+        boolean rooted = path.startsWith(dialect.root) || path.startsWith("0") || path.startsWith("1");
+        if (!dialect.commonNames) {
+            return !rooted && path.depth == 1;
+        }
+        boolean firstCall = path.startsWith("1.1") || path.startsWith("0.1");
+        return !rooted || (path.depth <= MAX_LEVELS_IN_DOUBT && !firstCall);
     }
 
     public int hops() {

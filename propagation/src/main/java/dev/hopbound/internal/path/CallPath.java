@@ -87,11 +87,6 @@ public final class CallPath {
         return !text.isEmpty() && rootEnd(text, 0, text.length()) == text.length();
     }
 
-    /** Returns whether the text is one level and no more, which could as well be a number of the application's. */
-    public static boolean isLoneNumber(String text) {
-        return !text.isEmpty() && text.length() <= MAX_ROOT_DIGITS && Ascii.parseDecimal(text, 0, text.length()) >= 0;
-    }
-
     static boolean isSeparator(char c) {
         return c == '.' || c == '^' || c == '~';
     }
@@ -114,6 +109,12 @@ public final class CallPath {
     /** Returns the length without the prefix. */
     public int length() {
         return length;
+    }
+
+    /** Returns whether a short path starts with these whole levels. */
+    public boolean startsWith(String levels) {
+        return text.startsWith(levels)
+                && (text.length() == levels.length() || isSeparator(text.charAt(levels.length())));
     }
 
     /** Returns whether this is an anchor that nobody has appended to. */

@@ -4,7 +4,6 @@ import dev.hopbound.HeaderCarrier;
 import dev.hopbound.SizeLimits;
 import dev.hopbound.internal.text.Utf8;
 import java.util.Map;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's limit on properties, and a property map as a carrier. */
@@ -18,16 +17,11 @@ public final class PropertyBudget {
     /** Properties over this are in the danger zone. */
     public static final int BUDGET = LIMIT - RESERVE;
 
-    public static final HeaderCarrier<Map<String, String>> CARRIER = carrier((key, value) -> key);
+    public static final HeaderCarrier<Map<String, String>> CARRIER = new MapCarrier();
 
     private static final int SEPARATORS = 2;
 
     private PropertyBudget() {}
-
-    /** Returns a carrier that puts each new field under the string that {@code keyFor} gives for its key and value. */
-    public static HeaderCarrier<Map<String, String>> carrier(BinaryOperator<String> keyFor) {
-        return new MapCarrier(keyFor);
-    }
 
     public static SizeLimits limits(int budget) {
         return SizeLimits.ofBytes(Math.max(0, budget)).withFieldOverhead(SEPARATORS);
@@ -65,12 +59,6 @@ public final class PropertyBudget {
     private static final class MapCarrier implements HeaderCarrier<Map<String, String>> {
         private static final int USUAL_LENGTH = 128;
 
-        private final BinaryOperator<String> keyFor;
-
-        MapCarrier(BinaryOperator<String> keyFor) {
-            this.keyFor = keyFor;
-        }
-
         @Override
         public Iterable<String> keys(Map<String, String> properties) {
             return properties.keySet();
@@ -89,7 +77,7 @@ public final class PropertyBudget {
 
         @Override
         public void set(Map<String, String> properties, String key, String value) {
-            properties.put(keyFor.apply(key, value), value);
+            properties.put(key, value);
         }
 
         @Override

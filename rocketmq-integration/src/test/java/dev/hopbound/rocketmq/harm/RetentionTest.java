@@ -18,11 +18,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an application keeps of a message, or of a thread, holds on to no more than it would without Hopbound. */
 class RetentionTest {
@@ -39,16 +38,25 @@ class RetentionTest {
         assertThat(kept.getProperty("rpcId")).startsWith("1.0.");
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aSentMessageLetsGoOfItsPath(boolean prepared) throws Exception {
+    @Test
+    void aPreparedMessageLetsGoOfItsPath() throws Exception {
         Message kept = Client.message("rpcId", Client.path(16_500));
         WeakReference<String> path = new WeakReference<>(kept.getProperty("rpcId"));
-
-        Client.send(tracing, prepared ? tracing.prepare(kept) : kept);
+        Client.send(tracing, tracing.prepare(kept));
 
         awaitCollection(path);
         assertThat(kept.getProperty("rpcId")).startsWith("1.0.");
+    }
+
+    @Test
+    void aSendWhoseAfterHookNeverComesLetsGoOfItsMessage() throws Exception {
+        SendMessageContext context = new SendMessageContext();
+        context.setMessage(Client.message());
+        WeakReference<Message> message = new WeakReference<>(context.getMessage());
+        tracing.sendHook().sendMessageBefore(context);
+        context = null;
+
+        awaitCollection(message);
     }
 
     @Test
@@ -62,7 +70,7 @@ class RetentionTest {
         message = null;
 
         awaitCollection(body);
-        assertThat(kept).containsKey("traceparent");
+        assertThat(kept).doesNotContainKey("traceparent");
     }
 
     @Test

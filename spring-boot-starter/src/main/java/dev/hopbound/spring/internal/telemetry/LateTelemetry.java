@@ -1,8 +1,9 @@
 package dev.hopbound.spring.internal.telemetry;
 
+import dev.hopbound.rocketmq.internal.Metric;
+import dev.hopbound.rocketmq.internal.Recorder;
 import io.opentelemetry.api.OpenTelemetry;
-import io.opentelemetry.api.metrics.Meter;
-import io.opentelemetry.api.metrics.MeterProvider;
+import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.SpanBuilder;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.api.trace.TracerProvider;
@@ -29,7 +30,7 @@ public final class LateTelemetry implements BeanPostProcessor, SmartInitializing
 
     private final ListableBeanFactory beans;
     private final boolean micrometer;
-    private final LateMeters meters = new LateMeters();
+    private final LateRecorder recorder = new LateRecorder();
     private volatile OpenTelemetry openTelemetry = OpenTelemetry.noop();
 
     public LateTelemetry(ListableBeanFactory beans, boolean micrometerEnabled) {
@@ -39,8 +40,8 @@ public final class LateTelemetry implements BeanPostProcessor, SmartInitializing
 
     /** Never {@code GlobalOpenTelemetry}: merely reading that would stop the application from setting it later. */
     public OpenTelemetry view() {
-        boolean measured = hasBean(OpenTelemetry.class) || (micrometer && hasBean(MicrometerMeters.registryType()));
-        return new View(measured);
+        boolean measured = hasBean(OpenTelemetry.class) || (micrometer && hasBean(MicrometerRecorder.registryType()));
+        return measured ? new MeasuredView() : new View();
     }
 
     /** Lets a send from a bean's initialization have a span, if the SDK happens to be there by then. */
@@ -56,29 +57,24 @@ public final class LateTelemetry implements BeanPostProcessor, SmartInitializing
     public void afterSingletonsInstantiated() {
         OpenTelemetry chosen = theOnly(OpenTelemetry.class);
         openTelemetry = chosen != null ? chosen : OpenTelemetry.noop();
-        Object registry = micrometer ? theOnly(MicrometerMeters.registryType()) : null;
-        if (registry == null || (hasMeters(openTelemetry) && isBootsFallback(registry))) {
-            meters.sendTo(new OpenTelemetryMeters(openTelemetry));
+        Object registry = micrometer ? theOnly(MicrometerRecorder.registryType()) : null;
+        Recorder meters = Recorder.of(openTelemetry);
+        if (registry == null || (meters != null && isBootsFallback(registry))) {
+            recorder.sendTo(meters != null ? meters : (metric, value, attributes) -> {});
             return;
         }
-        if (hasMeters(openTelemetry)) {
+        if (meters != null) {
             logger.info(
                     "Hopbound records its metrics to Micrometer. For the OpenTelemetry bean to get them instead, set"
                             + " hopbound.micrometer.enabled=false.");
         }
-        meters.sendTo(new MicrometerMeters(registry));
+        recorder.sendTo(new MicrometerRecorder(registry));
     }
 
     /** Actuator makes this registry when there is no other. It exports nothing. */
     @SuppressWarnings("ReferenceEquality") // It is a question of which bean.
     private boolean isBootsFallback(Object registry) {
         return beans.containsBean(FALLBACK_REGISTRY) && beans.getBean(FALLBACK_REGISTRY) == registry;
-    }
-
-    /** An SDK with no metric reader hands out the API's no-op meter. */
-    private static boolean hasMeters(OpenTelemetry source) {
-        return source.getMeter("dev.hopbound").getClass()
-                != MeterProvider.noop().get("").getClass();
     }
 
     private boolean hasBean(Class<?> type) {
@@ -95,13 +91,7 @@ public final class LateTelemetry implements BeanPostProcessor, SmartInitializing
     }
 
     /** Not a bean, or it would be a candidate wherever the application injects {@code OpenTelemetry}. */
-    private final class View implements OpenTelemetry {
-        private final boolean measured;
-
-        View(boolean measured) {
-            this.measured = measured;
-        }
-
+    private class View implements OpenTelemetry {
         @Override
         public TracerProvider getTracerProvider() {
             return new TracerProvider() {
@@ -117,16 +107,18 @@ public final class LateTelemetry implements BeanPostProcessor, SmartInitializing
             };
         }
 
-        /** The hooks count no sizes for the no-op meter. */
-        @Override
-        public Meter getMeter(String scope) {
-            return measured ? meters.get(scope) : MeterProvider.noop().get(scope);
-        }
-
         /** The hooks are given their propagator. */
         @Override
         public ContextPropagators getPropagators() {
             return ContextPropagators.noop();
+        }
+    }
+
+    /** The hooks count no sizes unless their telemetry has a meter or is a recorder. */
+    private final class MeasuredView extends View implements Recorder {
+        @Override
+        public void record(Metric metric, double value, Attributes attributes) {
+            recorder.record(metric, value, attributes);
         }
     }
 

@@ -1,0 +1,29 @@
+package dev.hopbound.rocketmq.internal.core;
+
+import dev.hopbound.rocketmq.Mode;
+import io.opentelemetry.context.Context;
+import java.util.Map;
+
+/** One message as it came, until its delivery is open. */
+public final class Arrival {
+    public final Mode mode;
+    public final Destination destination;
+    public final Context extracted;
+
+    /** Whether it is stored so near the limit that the broker may not take it back. */
+    public final boolean atLimit;
+
+    final Map<String, String> properties;
+
+    /** The bytes of its properties before they were compacted, if any metric needs them. */
+    final int size;
+
+    Arrival(Mode mode, Destination destination, Map<String, String> properties, Context extracted, boolean atLimit) {
+        this.mode = mode;
+        this.destination = destination;
+        this.properties = properties;
+        this.extracted = extracted;
+        this.atLimit = atLimit;
+        this.size = destination.sizeOf(properties);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.hopbound.rocketmq.internal.core;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hopbound.internal.Contexts;
+import dev.hopbound.internal.ReceivedState;
+import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.trace.TraceParent;
+import io.opentelemetry.api.baggage.Baggage;
+import io.opentelemetry.api.baggage.BaggageBuilder;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanContext;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.ContextKey;
+import io.opentelemetry.context.ImplicitContextKeyed;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks the context of one delivered message, and knows what came with it. That keeps its chain and its baggage off
+ * other messages which are handled while it is current, as in a reactive pipeline.
+ */
+public final class Delivered implements ImplicitContextKeyed {
+    private static final ContextKey<Delivered> KEY = ContextKey.named("hopbound-delivered");
+    private static final Delivered NOTHING =
+            new Delivered(SpanContext.getInvalid(), SpanContext.getInvalid(), Baggage.empty(), null);
+
+    /**
+     * The tracing values of deliveries that have no {@code traceparent}, by identity. A copy shares those strings, and
+     * nothing else tells it from a new message that a legacy tracer's hook has just written on.
+     */
+    private static final Map<String, Object> LEGACY_VALUES = Caffeine.newBuilder()
+            .weakKeys()
+            .executor(Runnable::run)
+            .<String, Object>build()
+            .asMap();
+
+    private final SpanContext sender;
+    private final SpanContext consumer;
+    private final Baggage baggage;
+
+    /** Its {@code traceparent}, or else what {@link #LEGACY_VALUES} has for its values. */
+    private final @Nullable Object identity;
+
+    private Delivered(SpanContext sender, SpanContext consumer, Baggage baggage, @Nullable Object identity) {
+        this.sender = sender;
+        this.consumer = consumer;
+        this.baggage = baggage;
+        this.identity = identity;
+    }
+
+    /** @param traced {@code extracted} with the consumer span, if there is one */
+    public static Context mark(Context traced, Context extracted, Map<String, String> properties, FieldTable fields) {
+        Object identity = properties.get(TraceParent.KEY);
+        if (identity == null && extracted != Context.root()) {
+            Object token = new Object();
+            properties.forEach((key, value) -> {
+                if (value != null && fields.find(key) != null) {
+                    LEGACY_VALUES.put(value, token);
+                }
+            });
+            identity = token;
+        }
+        return traced.with(new Delivered(
+                Contexts.senderOf(extracted),
+                Span.fromContext(traced).getSpanContext(),
+                Baggage.fromContext(extracted),
+                identity));
+    }
+
+    /** Returns {@link #copyTo} for a context that holds nothing but tracing, which saves the copy on an idle thread. */
+    public static Context addTo(Context current, Context traced) {
+        return current == Context.root() ? traced : copyTo(current, traced);
+    }
+
+    /**
+     * Returns {@code current} with the span, the chain and the baggage of {@code traced}. Its other keys stay, and so does
+     * its baggage, unless that came with a delivery.
+     */
+    public static Context copyTo(Context current, Context traced) {
+        Baggage baggage = Baggage.fromContext(traced);
+        Baggage own = in(current).withoutOwn(Baggage.fromContext(current));
+        if (!own.isEmpty()) {
+            BaggageBuilder both = own.toBuilder();
+            baggage.forEach((key, entry) -> both.put(key, entry.getValue(), entry.getMetadata()));
+            baggage = both.build();
+        }
+        return current.with(Span.fromContext(traced))
+                .with(baggage)
+                .with(ReceivedState.orNothing(traced))
+                .with(in(traced));
+    }
+
+    /** Returns the caller's context, less its delivery if the message that it sends is a copy of another. */
+    public static Context withoutOtherDelivery(Context caller, Context extracted, Map<String, String> properties) {
+        Delivered current = extracted == Context.root() ? NOTHING : in(caller);
+        return current != NOTHING
+                        && current.isOtherThan(Span.fromContext(caller).getSpanContext(), extracted, properties)
+                ? copyTo(caller, Context.root())
+                : caller;
+    }
+
+    @Override
+    public Context storeInContext(Context context) {
+        return context.with(KEY, this);
+    }
+
+    private static Delivered in(Context context) {
+        Delivered delivered = context.get(KEY);
+        return delivered != null ? delivered : NOTHING;
+    }
+
+    private boolean isOtherThan(SpanContext span, Context extracted, Map<String, String> properties) {
+        if (span.isValid() && consumer.isValid() && !span.getTraceId().equals(consumer.getTraceId())) {
+            // The application has left this delivery's trace, and chosen the parent itself.
+            return false;
+        }
+        SpanContext from = Contexts.senderOf(extracted);
+        if (isSame(from, sender) || isSame(from, consumer) || isSame(from, span)) {
+            return false;
+        }
+        String traceparent = properties.get(TraceParent.KEY);
+        if (traceparent != null && from.isValid()) {
+            return !traceparent.equals(identity);
+        }
+        return properties.values().stream()
+                .map(value -> value == null ? null : LEGACY_VALUES.get(value))
+                .anyMatch(token -> token != null && !token.equals(identity));
+    }
+
+    private static boolean isSame(SpanContext a, SpanContext b) {
+        return a.isValid()
+                && a.getSpanId().equals(b.getSpanId())
+                && a.getTraceId().equals(b.getTraceId());
+    }
+
+    /** Returns the entries that the application has added or changed since this delivery. */
+    private Baggage withoutOwn(Baggage current) {
+        if (baggage.isEmpty()) {
+            return current;
+        }
+        BaggageBuilder added = current.toBuilder();
+        baggage.forEach((key, entry) -> {
+            if (entry.getValue().equals(current.getEntryValue(key))) {
+                added.remove(key);
+            }
+        });
+        return added.build();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.hopbound.rocketmq.internal.core;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hopbound.Edit;
+import dev.hopbound.HeaderEditor;
+import dev.hopbound.SizeLimits;
+import dev.hopbound.internal.ReceivedState;
+import dev.hopbound.internal.baggage.BaggageHeader;
+import dev.hopbound.internal.dialect.FieldKind;
+import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.path.CallPath;
+import dev.hopbound.internal.trace.TraceParent;
+import dev.hopbound.rocketmq.Mode;
+import dev.hopbound.rocketmq.internal.Metric;
+import dev.hopbound.rocketmq.internal.PropertyBudget;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.context.Context;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The way of a message through a send by either client: decide the context, edit a draft, report. */
+public final class Outbound {
+    private final TracingParts parts;
+    private final Warnings warnings;
+
+    public Outbound(TracingParts parts) {
+        this.parts = parts;
+        this.warnings = parts.warnings;
+    }
+
+    /** Returns null if the topic is switched off. Whoever gets a send finishes it. */
+    public @Nullable Send begin(String topic, String group, @Nullable String namespace, @Nullable String broker) {
+        Mode mode = parts.modes.of(topic);
+        return mode == Mode.OFF
+                ? null
+                : new Send(mode, parts.metrics.sending(topic, group), namespace, broker, warnings);
+    }
+
+    /** Edits one message of a send. Hand the draft's changes to the client, and then call {@link #report}. */
+    public void edit(Send send, Draft draft, Context caller, SizeLimits limits) {
+        HeaderEditor<Map<String, String>> editor = parts.editor.withLimits(limits);
+        Context extracted = draft.extracted != null ? draft.extracted : editor.extract(draft);
+        draft.extracted = extracted;
+        draft.context = extracted;
+        send.counted += parts.traces() ? 1 : 0;
+        if (send.mode != Mode.ENFORCE) {
+            return;
+        }
+        Bookkeeping.removeStale(draft, send.destination.topic, send.namespace);
+        Edit edit = parts.spans != null ? trace(send, draft, extracted, caller, editor) : bound(draft, editor);
+        draft.edit = edit;
+        if (edit.isSqueezed() && !draft.containsKey(TraceParent.KEY)) {
+            explainMarks(send, draft);
+        }
+    }
+
+    /** Measures and logs what has been done. It comes last, so that a meter or a log handler cannot cost the bound. */
+    public void report(Send send, Draft draft, Context caller) {
+        String topic = send.destination.topic;
+        Edit edit = draft.edit;
+        if (edit == null) {
+            parts.observed(topic, draft);
+            send.measure(draft, draft.context, 0);
+            return;
+        }
+        if (edit.isSqueezed()) {
+            warnings.squeezed(topic);
+        }
+        if (edit.isSqueezed() || !edit.hasChanged()) {
+            warnings.checkSize(topic, draft);
+        }
+        if (send.markWithoutRoom != null) {
+            warnings.markWithoutRoom(topic, send.markWithoutRoom);
+        }
+        if (edit.getShedBaggage() > 0) {
+            String own = draft.get(BaggageHeader.KEY);
+            if (own != null && !BaggageHeader.isValid(own)) {
+                warnings.baggageNameTaken(topic);
+            }
+            send.count(Metric.SHED_BAGGAGE, edit.getShedBaggage());
+        }
+        Context extracted = requireNonNull(draft.extracted);
+        if (!haveSamePath(caller, extracted)) {
+            send.folded(send.destination, extracted, draft.context);
+        }
+        send.measure(draft, draft.context, parts.traces() ? 1 : 0);
+    }
+
+    /** Returns why strict mode refuses a message, or null if it does not. */
+    public @Nullable String refusalOf(String topic, @Nullable String namespace, Map<String, String> properties) {
+        if (parts.modes.of(topic) != Mode.ENFORCE || !parts.limit.isInDangerZone(properties)) {
+            return null;
+        }
+        Draft own = Draft.of(properties);
+        Bookkeeping.removeStale(own, topic, namespace);
+        // With no room, all that is left is what Hopbound may not shed.
+        parts.editor.withLimits(PropertyBudget.limits(0)).compact(own);
+        return parts.limit.isInDangerZone(own) ? warnings.dangerZone(topic, own) : null;
+    }
+
+    /** If the span cannot start, only the span is lost. */
+    private Edit trace(
+            Send send, Draft draft, Context extracted, Context caller, HeaderEditor<Map<String, String>> editor) {
+        Context own = Delivered.withoutOtherDelivery(caller, extracted, draft);
+        draft.context = editor.parentOf(own, extracted);
+        try {
+            Span span = requireNonNull(parts.spans).start(SpanKind.PRODUCER, send, draft, draft.context);
+            send.add(span);
+            draft.context = draft.context.with(span);
+            if (ReceivedState.orNothing(extracted).predecessor() != null
+                    && !Span.fromContext(own).getSpanContext().isValid()) {
+                send.count(Metric.ROLLOVERS, 1);
+            }
+        } catch (Throwable e) {
+            send.failed(MessagingSpans.STARTING, e);
+        }
+        return editor.inject(draft.context, draft);
+    }
+
+    private static Edit bound(Draft draft, HeaderEditor<Map<String, String>> editor) {
+        // The other tracer does not pass this field on, and a replayed chain would lose its allowance after one hop.
+        int parkedAt = ReceivedState.orNothing(ThreadScope.innermost()).parkedAt();
+        if (parkedAt > 0 && !draft.containsKey(FieldTable.PARKED_AT)) {
+            draft.put(FieldTable.PARKED_AT, Integer.toString(parkedAt));
+        }
+        return editor.bound(draft);
+    }
+
+    /**
+     * For a message with no room at all. Hopbound's own mark is not worth a failed send. A load test's is, since without
+     * it the message would pass for real traffic.
+     */
+    private void explainMarks(Send send, Draft draft) {
+        if (draft.changes.get(FieldTable.PARKED_AT) != null) {
+            draft.remove(FieldTable.PARKED_AT);
+        }
+        draft.changes.forEach((key, value) -> {
+            if (value != null && parts.kindOf(key) == FieldKind.MARK) {
+                send.markWithoutRoom = warnings.whyMarked(send.destination.topic, key, draft);
+            }
+        });
+    }
+
+    /** A copy of a delivered message may still have the long path, which its delivery has counted and logged. */
+    private static boolean haveSamePath(Context caller, Context extracted) {
+        CallPath copied = ReceivedState.orNothing(extracted).replacedPath();
+        CallPath delivered =
+                copied == null ? null : ReceivedState.orNothing(caller).replacedPath();
+        return copied != null && delivered != null && delivered.digest().equals(copied.digest());
+    }
+}

@@ -1,0 +1,81 @@
+package dev.hopbound.rocketmq.internal.remoting;
+
+import java.lang.reflect.Field;
+import java.util.AbstractMap;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.apache.rocketmq.client.hook.SendMessageHook;
+import org.apache.rocketmq.client.impl.producer.DefaultMQProducerImpl;
+import org.apache.rocketmq.common.message.MessageDecoder;
+import org.jspecify.annotations.Nullable;
+
+/** What the client does around a hook, where its API does not say. */
+final class ClientCalls {
+    /** How often this version's encoder goes through a map: newer ones first add up its length. */
+    static final int ENCODER_PASSES = countEncoderPasses();
+
+    private static final @Nullable Field SEND_HOOKS = sendHooksField();
+
+    private ClientCalls() {}
+
+    /** Returns whether the client itself is certain to be the next to list a message's properties after this hook. */
+    static boolean encodesRightAfter(SendMessageHook hook, DefaultMQProducerImpl producer)
+            throws IllegalAccessException {
+        List<?> hooks = SEND_HOOKS == null ? Collections.emptyList() : (List<?>) SEND_HOOKS.get(producer);
+        for (int i = hooks.size() - 1; i >= 0; i--) {
+            String type = hooks.get(i) == null ? "" : hooks.get(i).getClass().getName();
+            if (hooks.get(i) == hook) {
+                return hooks.indexOf(hook) == i;
+            } else if (type.equals("dev.hopbound.agent.hooks.SendSlot")) {
+                // The agent extension has put that in this hook's place.
+                return !hooks.contains(hook);
+            } else if (!type.endsWith(".SendMessageTraceHookImpl")) {
+                // Only RocketMQ's own message trace, which start() adds, is known not to list them.
+                return false;
+            }
+        }
+        return false;
+    }
+
+    /** Returns whether this thread is in a send and past its before-hooks. It takes microseconds. */
+    static boolean isEncoding() {
+        return "sendKernelImpl".equals(nearestCaller("sendKernelImpl", "executeSendMessageHookBefore"));
+    }
+
+    /** Returns whether a push consumer is calling its after-hooks on this thread. It takes microseconds. */
+    static boolean isFinishingDelivery() {
+        return nearestCaller("executeHookAfter") != null;
+    }
+
+    private static @Nullable String nearestCaller(String... methods) {
+        return Arrays.stream(new Throwable().getStackTrace())
+                .map(StackTraceElement::getMethodName)
+                .filter(Arrays.asList(methods)::contains)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static int countEncoderPasses() {
+        int[] passes = {0};
+        MessageDecoder.messageProperties2String(new AbstractMap<String, String>() {
+            @Override
+            public Set<Entry<String, String>> entrySet() {
+                passes[0]++;
+                return Collections.emptySet();
+            }
+        });
+        return passes[0];
+    }
+
+    private static @Nullable Field sendHooksField() {
+        try {
+            Field field = DefaultMQProducerImpl.class.getDeclaredField("sendMessageHookList");
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException | RuntimeException onlySlower) {
+            return null;
+        }
+    }
+}

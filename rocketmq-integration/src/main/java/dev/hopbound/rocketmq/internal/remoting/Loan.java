@@ -1,0 +1,128 @@
+package dev.hopbound.rocketmq.internal.remoting;
+
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Field;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageAccessor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One send's edit, lent to a message from the before-hook until the client has encoded it, which it does on the same
+ * thread. For that time a {@link LentProperties} stands in the place of the message's map.
+ *
+ * <p>The map goes back as soon as the encoder has asked for its entries, and not only in the after-hook, which the client
+ * skips when an {@code RPCHook} throws. For the same reason the message is held weakly.
+ */
+final class Loan extends WeakReference<Message> {
+    /** Who may list the properties on the lending thread. */
+    enum Readers {
+        CLIENT,
+        HOOKS_THEN_CLIENT,
+        /** No client has called the hook, so the loan lasts until the after-hook. */
+        UNKNOWN
+    }
+
+    /** A subclass can override the getter, and the client has no other way to the map itself. */
+    private static final Field PROPERTIES = propertiesField();
+
+    /** They guard a swap of two references. A message's own monitor may be the application's. */
+    private static final Object[] LOCKS = Stream.generate(Object::new).limit(64).toArray();
+
+    final Thread thread = Thread.currentThread();
+    final EditedMap edited;
+
+    /** The next loan of the same view. */
+    volatile @Nullable Loan next;
+
+    /** Whether the message no longer needs the view for this loan. The encoder may still be reading it. */
+    volatile boolean returned;
+
+    private final LentProperties view;
+    private final Readers readers;
+    private final Object lock;
+    private int encoderPasses;
+
+    private Loan(
+            Message message, LentProperties view, Map<String, @Nullable String> changes, Readers readers, Object lock) {
+        super(message);
+        this.view = view;
+        this.edited = new EditedMap(view.own, changes);
+        this.readers = readers;
+        this.lock = lock;
+    }
+
+    /** Returns what the client would send, without any edit that is lent to this thread. */
+    static Map<String, String> propertiesOf(Message message) {
+        Map<String, String> properties = message.getProperties();
+        return properties == null ? new HashMap<>() : LentProperties.unwrap(properties);
+    }
+
+    /** @param changes the new values, and null for each key that goes */
+    static Loan lend(Message message, Map<String, @Nullable String> changes, Readers readers) {
+        Object lock = LOCKS[System.identityHashCode(message) & (LOCKS.length - 1)];
+        synchronized (lock) {
+            Map<String, String> held = heldBy(message);
+            LentProperties view = held instanceof LentProperties && ((LentProperties) held).isLentTo(message)
+                    ? (LentProperties) held
+                    : new LentProperties(held == null ? new HashMap<>() : LentProperties.unwrap(held));
+            Loan loan = new Loan(message, view, changes, readers, lock);
+            view.add(loan);
+            MessageAccessor.setProperties(message, view);
+            return loan;
+        }
+    }
+
+    /** The view calls this when the lending thread lists its entries. */
+    void listed() {
+        if (readers == Readers.CLIENT
+                || (readers == Readers.HOOKS_THEN_CLIENT && (returned || ClientCalls.isEncoding()))) {
+            giveBack(++encoderPasses >= ClientCalls.ENCODER_PASSES);
+        }
+    }
+
+    /** Ends it for certain. */
+    void end() {
+        Message message = get();
+        Map<String, String> held = message == null || returned ? null : heldBy(message);
+        giveBack(true);
+        if (held != null && held != view.own && !(held instanceof LentProperties)) {
+            // A later hook has put a map of its own on the message, and may have copied the edit into it.
+            edited.removeEditFrom(held);
+        }
+    }
+
+    private void giveBack(boolean forget) {
+        synchronized (lock) {
+            Message message = get();
+            returned = true;
+            if (forget) {
+                view.drop(this);
+            }
+            if (message != null && heldBy(message) == view && !view.isLentTo(message)) {
+                MessageAccessor.setProperties(message, view.own);
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private static @Nullable Map<String, String> heldBy(Message message) {
+        try {
+            return (Map<String, String>) PROPERTIES.get(message);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError("The properties of a message cannot be read", e);
+        }
+    }
+
+    private static Field propertiesField() {
+        try {
+            Field field = Message.class.getDeclaredField("properties");
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException e) {
+            throw new LinkageError("The hooks do not fit this RocketMQ client", e);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package dev.hopbound.rocketmq.internal.remoting;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hopbound.rocketmq.Mode;
+import dev.hopbound.rocketmq.internal.core.Arrival;
+import dev.hopbound.rocketmq.internal.core.Bookkeeping;
+import dev.hopbound.rocketmq.internal.core.Inbound;
+import dev.hopbound.rocketmq.internal.core.Warnings;
+import dev.hopbound.rocketmq.internal.runaway.HopWatch;
+import dev.hopbound.rocketmq.internal.runaway.Runaway;
+import java.net.SocketAddress;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.rocketmq.client.hook.ConsumeMessageContext;
+import org.apache.rocketmq.common.message.MessageExt;
+import org.jspecify.annotations.Nullable;
+
+/** Passes the remoting client's messages through {@link Inbound} and the limit on hops. */
+public final class Receiver {
+    /** The messages that came too large for the broker to take back. A local retry delivers the same object again. */
+    private final Set<MessageExt> rescued = Collections.newSetFromMap(Caffeine.newBuilder()
+            .weakKeys()
+            .executor(Runnable::run)
+            .<MessageExt, Boolean>build()
+            .asMap());
+
+    final Warnings warnings;
+    private final Inbound inbound;
+    private final HopWatch<MessageExt> hopWatch;
+
+    public Receiver(Inbound inbound, HopWatch<MessageExt> hopWatch, Warnings warnings) {
+        this.inbound = inbound;
+        this.hopWatch = hopWatch;
+        this.warnings = warnings;
+    }
+
+    /**
+     * Returns null if there is nothing to close. The caller passes the delivery's fatal error on, if it has one.
+     *
+     * @param hookContext null unless the consume hook calls
+     * @param first false for a message of a list that has been taken in as a whole
+     */
+    @Nullable
+    Reception open(
+            List<MessageExt> messages, String group, @Nullable ConsumeMessageContext hookContext, boolean first) {
+        Reception reception = null;
+        try {
+            List<Arrival> arrivals = new ArrayList<>(messages.size());
+            List<MessageExt> taken = new ArrayList<>(messages.size());
+            for (MessageExt message : messages) {
+                Arrival arrival = takeIn(message, group, hookContext);
+                if (arrival != null) {
+                    arrivals.add(arrival);
+                    taken.add(message);
+                }
+            }
+            if (arrivals.isEmpty()) {
+                return null;
+            }
+            String namespace = hookContext == null ? null : hookContext.getNamespace();
+            SocketAddress broker = messages.get(0).getStoreHost();
+            reception = new Reception(
+                    inbound.open(arrivals, messages.size(), first, namespace, broker), messages, hookContext);
+            for (int i = 0; first && i < arrivals.size(); i++) {
+                watch(reception, arrivals.get(i), taken.get(i));
+            }
+        } catch (Throwable e) {
+            (reception != null ? reception.delivery : warnings).failed("Tracing a delivery", e);
+        }
+        return reception;
+    }
+
+    /** Warns of the runaways that no {@link GatedListener} has taken, and which the application therefore gets. */
+    void reportUnparked(Reception reception) {
+        if (reception.hasRunaways()) {
+            reception.takeRunaways().values().forEach(runaway -> warnings.notParked(runaway.destination.topic));
+        }
+    }
+
+    private @Nullable Arrival takeIn(MessageExt message, String group, @Nullable ConsumeMessageContext hookContext) {
+        String topic = Namespaces.strip(message.getTopic(), null);
+        Map<String, String> properties = Loan.propertiesOf(message);
+        Arrival arrival = inbound.takeIn(topic, group, properties);
+        if (arrival != null) {
+            Bookkeeping.noteDelivery(properties, topic, Retries.isRetry(message, hookContext));
+            if (Retries.hasTopicFromProperty(message)) {
+                // Bookkeeping goes by the identity of strings, and an application that names the topic copies nothing.
+                message.setTopic(new String(message.getTopic().toCharArray()));
+            }
+        }
+        return arrival;
+    }
+
+    private void watch(Reception reception, Arrival arrival, MessageExt message) {
+        if (!rescued.isEmpty() && rescued.contains(message)) {
+            warnings.deliveredAgain(arrival.destination.topic);
+        } else if (arrival.atLimit && arrival.mode == Mode.ENFORCE) {
+            rescued.add(message);
+        }
+        Runaway runaway = hopWatch.watch(reception.delivery, arrival, message);
+        if (runaway != null) {
+            reception.addRunaway(message, runaway);
+        }
+    }
+}
