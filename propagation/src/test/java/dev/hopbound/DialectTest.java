@@ -39,8 +39,11 @@ class DialectTest {
         "tlogSpanId, 0.1.1, 0"
     })
     void aPathIsWrittenBackAsAnAnchorUnderItsOwnKey(String key, String path, String root) {
-        assertThat(hop("traceparent", TRACEPARENT, key, path))
-                .containsOnlyKeys("traceparent", "tracestate", key)
+        assertThat(hop("traceparent", TRACEPARENT, "reqId", "r1", key, path))
+                .containsOnlyKeys(
+                        key.equalsIgnoreCase("rpcId")
+                                ? Arrays.asList("traceparent", "tracestate", key, "reqId")
+                                : Arrays.asList("traceparent", "tracestate", key))
                 .containsEntry(key, root + SPAN_LEVELS + "200000004");
     }
 
@@ -94,7 +97,7 @@ class DialectTest {
                         "traceparent",
                         TRACEPARENT,
                         "rpcId",
-                        "1",
+                        "1.1",
                         "reqId",
                         repeat("r", 129),
                         "tlogTraceId",

@@ -90,10 +90,37 @@ class HeaderEditorTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, , true", "1, , true", "42, , false", "42, r1, true", "app|42, , true"})
-    void aLoneNumberIsAPathOnlyAsARootOrBesideItsTraceId(String value, String traceId, boolean path) {
-        Map<String, String> message = carrier("rpcId", value, "reqId", traceId);
+    @CsvSource({
+        "rpcId, 0, , false",
+        "rpcId, 1, , false",
+        "rpcId, 42, , false",
+        "rpcId, 1.5, , false",
+        "rpcId, 1.10, , false",
+        "rpcId, 1.2.3.4, , false",
+        "RPCID, 20240101.17, , false",
+        "rpcId, 2024.01.01.12.30.59, , false",
+        "rpcId, 2024.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1, , false",
+        "rpcId, 20240.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1.1, , true",
+        "rpcId, 1, r1, true",
+        "rpcId, 20240101.17, r1, true",
+        "rpcId, 1.1, , true",
+        "rpcId, 0.1.7, , true",
+        "rpcId, 1.2.3.4.5, , true",
+        "rpcId, app|42, , true",
+        "tlogSpanId, 0, , true",
+        "tlogSpanId, 7.2, , true",
+        "tlogSpanId, 42, , false"
+    })
+    void aShortValueInDoubtIsAPathOnlyBesideItsTraceId(String key, String value, String traceId, boolean path) {
+        Map<String, String> message = carrier(key, value, "reqId", traceId);
         assertThat(editor.bound(message).hasChanged()).isEqualTo(path);
+    }
+
+    @Test
+    void aTraceIdIsNotWrittenBesideAValueThatItWouldTurnIntoAPath() {
+        Map<String, String> message = carrier("rpcId", "1.2.3");
+        editor.inject(editor.extract(carrier("rpcId", "1.1.1", "reqId", "r1")), message);
+        assertThat(message).containsEntry("rpcId", "1.2.3").doesNotContainKey("reqId");
     }
 
     @Test
@@ -180,13 +207,13 @@ class HeaderEditorTest {
     void sheddingDoesNotAdvanceAPreservedPath() {
         HeaderEditor<Map<String, String>> preserving =
                 editor(HopboundPropagator.builder().setPathPolicy(PathPolicy.PRESERVE));
-        Map<String, String> message = carrier("rpcId", "1.2", "baggage", "a=" + repeat("x", 300));
+        Map<String, String> message = carrier("rpcId", "1.1", "baggage", "a=" + repeat("x", 300));
         assertThat(preserving
                         .withLimits(bytes(200))
                         .inject(Context.root(), message)
                         .isSqueezed())
                 .isTrue();
-        assertThat(message).containsEntry("rpcId", "1.2.1");
+        assertThat(message).containsEntry("rpcId", "1.1.1");
     }
 
     @Test

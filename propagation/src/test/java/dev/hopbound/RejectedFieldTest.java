@@ -18,7 +18,7 @@ class RejectedFieldTest {
         "uber-trace-id, secret, uber-trace-id: a part is missing",
         "uberctx-a b, secret, uberctx-*: it is too long",
         "RPCID, secret, rpcId: it is not a path",
-        "rpcId, 42, rpcId: it is a lone number",
+        "rpcId, 42, rpcId: it is short",
         "sftc_head, secret, sftc_head: it has neither",
         "EagleEye-Sampled, secret-secret-secret, EagleEye-Sampled: it is blank"
     })

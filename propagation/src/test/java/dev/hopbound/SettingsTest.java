@@ -34,7 +34,7 @@ class SettingsTest {
                         "x-span",
                         "0.1.1",
                         "rpcId",
-                        "1",
+                        "1.1",
                         "tlogSpanId",
                         "0",
                         "baggage",

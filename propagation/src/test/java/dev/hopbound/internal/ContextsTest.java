@@ -39,7 +39,7 @@ class ContextsTest {
                                 "tracestate",
                                 hb(5, 5),
                                 "rpcId",
-                                "1",
+                                "1.1",
                                 "baggage",
                                 "a=message,b=1"))))
                 .containsEntry("tracestate", hb(6, 6))
@@ -109,7 +109,7 @@ class ContextsTest {
     void aContextHasAnAnchorIfItsChainCameWithAPath() {
         assertThat(Contexts.anchorOf(extract("traceparent", TRACEPARENT, "rpcId", "app|7.1")))
                 .isEqualTo("7.0.1003846.3009134.3687671.200000002");
-        assertThat(Contexts.anchorOf(extract("rpcId", "7.1"))).isNull();
+        assertThat(Contexts.anchorOf(extract("rpcId", "app|7.1"))).isNull();
         assertThat(Contexts.anchorOf(current)).isNull();
     }
 }

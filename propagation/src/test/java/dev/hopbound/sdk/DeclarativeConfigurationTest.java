@@ -86,7 +86,7 @@ class DeclarativeConfigurationTest {
         Map<String, String> received = new HashMap<>();
         received.put("traceparent", TRACEPARENT);
         received.put("baggage", "a=1,tenant=22");
-        received.put("rpcId", "1.2");
+        received.put("rpcId", "1.1");
         received.put("tlogSpanId", "0.2");
         received.put("x-path", "0.3");
 
@@ -96,7 +96,7 @@ class DeclarativeConfigurationTest {
                 received);
 
         assertThat(sent)
-                .containsEntry("rpcId", "1.2.1")
+                .containsEntry("rpcId", "1.1.1")
                 .containsEntry("x-path", "0.3.1")
                 .containsEntry("baggage", "tenant=22")
                 .containsKey("uber-trace-id")
@@ -125,8 +125,8 @@ class DeclarativeConfigurationTest {
 
     @Test
     void anEmptyListIsNotTheDefault() {
-        assertThat(resend("{}", singletonMap("rpcId", "1.2"))).containsKey("rpcId");
-        assertThat(resend("{dialects: []}", singletonMap("rpcId", "1.2"))).doesNotContainKey("rpcId");
+        assertThat(resend("{}", singletonMap("rpcId", "1.1"))).containsKey("rpcId");
+        assertThat(resend("{dialects: []}", singletonMap("rpcId", "1.1"))).doesNotContainKey("rpcId");
     }
 
     @ParameterizedTest

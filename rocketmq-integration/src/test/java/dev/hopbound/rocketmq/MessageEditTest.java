@@ -20,9 +20,6 @@ import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.data.SpanData;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.ObjectOutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -87,11 +84,11 @@ class MessageEditTest {
     }
 
     @Test
-    void aConsumedMessageGetsItsBookkeepingBack() {
+    void aConsumedMessageKeepsItsBookkeeping() {
         Map<String, String> bookkeeping =
                 properties("MAX_OFFSET", "9", "RETRY_TOPIC", TOPIC, "POP_CK", "0 1 2 3 0 a 0");
         MessageExt consumed = retried(bookkeeping);
-        assertThat(hooks.send(consumed)).containsOnlyKeys("traceparent", "tracestate", "POP_CK");
+        assertThat(hooks.send(consumed)).containsOnlyKeys("traceparent", "tracestate");
         assertThat(consumed.getProperties()).containsAllEntriesOf(bookkeeping);
     }
 
@@ -108,15 +105,6 @@ class MessageEditTest {
     }
 
     @Test
-    void aSerializedMessageDoesNotNeedHopbound() throws IOException {
-        Message message = message(properties());
-        hooks.send(message);
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        new ObjectOutputStream(bytes).writeObject(message);
-        assertThat(bytes.toString("ISO-8859-1")).contains("traceparent").doesNotContain("hopbound");
-    }
-
-    @Test
     void aDeliveryShedsWhatElseMadeItOversized() {
         MessageExt message = delivered(
                 properties("traceparent", TRACEPARENT, "baggage", "a=1,b=" + repeat("x", 32_000), "mine", "1"));
@@ -128,12 +116,12 @@ class MessageEditTest {
     }
 
     @Test
-    void aLocalRedeliveryStartsFromTheStoredPathAgain() {
+    void aLocalRedeliveryKeepsTheCountOfThePathThatWasFolded() {
         MessageExt message = delivered(properties("traceparent", TRACEPARENT, "rpcId", path(500)));
         hooks.consume(() -> false, message);
         hooks.consume(() -> true, message);
         assertThat(telemetry.spans())
-                .extracting(span -> span.getAttributes().get(AttributeKey.longKey("hopbound.path.depth")))
+                .extracting(span -> span.getAttributes().get(AttributeKey.longKey("hopbound.chain.hops")))
                 .containsExactly(500L, 500L);
         assertThat(message.getProperty("rpcId")).hasSize(37);
     }

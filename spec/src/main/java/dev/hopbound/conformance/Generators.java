@@ -117,6 +117,11 @@ public final class Generators {
         Arbitrary<String> traceId = Arbitraries.of("", "0a0f61eb16700000000001001", "b81e44f0c7a2469d9a35d17e60f2c813");
         Arbitrary<Optional<Origin.Legacy>> legacy = combine(
                         Arbitraries.of(formats), paths(), traceId, Arbitraries.of(false, true))
+                // A short rpcId may be the application's, unless a trace id is beside it.
+                .filter((dialect, path, id, lowerCase) -> dialect != LegacyDialect.ETRACE
+                        || !id.isEmpty()
+                        || path.length() > 48
+                        || path.matches("(.*\\||[01]\\.1\\b).*"))
                 .as((dialect, path, id, lowerCase) ->
                         new Origin.Legacy(dialect, path, id.isEmpty() ? null : id, lowerCase))
                 .optional(0.8);

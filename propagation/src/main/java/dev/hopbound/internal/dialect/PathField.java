@@ -56,7 +56,7 @@ public final class PathField {
     }
 
     private static boolean isDoubtful(DialectRow dialect, CallPath path) {
-        if (path.anchor != null || path.length() > CallPath.MAX_WRITTEN_LENGTH) {
+        if (path.anchor != null || path.hasPrefix() || path.length() > CallPath.MAX_WRITTEN_LENGTH) {
             return false;
         }
         boolean rooted = path.startsWith(dialect.root) || path.startsWith("0") || path.startsWith("1");

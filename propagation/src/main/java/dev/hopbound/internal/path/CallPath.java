@@ -122,6 +122,10 @@ public final class CallPath {
         return anchor != null && depth == 1 + Anchor.LEVELS;
     }
 
+    public boolean hasPrefix() {
+        return !prefix.isEmpty();
+    }
+
     public String withPrefix(String levels) {
         return prefix.isEmpty() ? levels : prefix + levels;
     }

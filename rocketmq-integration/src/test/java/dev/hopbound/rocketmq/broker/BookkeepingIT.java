@@ -2,9 +2,14 @@ package dev.hopbound.rocketmq.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hopbound.rocketmq.ProcessScope;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +44,93 @@ class BookkeepingIT extends BrokerScenario {
         assertThat(stored(copies, 1).get(0).getProperties().keySet())
                 .as("stored after copying %s", delivered.keySet())
                 .isEqualTo(onlyStored().getProperties().keySet());
+    }
+
+    @Test
+    void aValueThatTheApplicationSetsOnACopyStays() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        producer.send(Delay.LEVEL.applyTo(Messages.plain(topic, "first")));
+        tracedConsumer(Listening.CONCURRENT, Seen.into(seen));
+        Message copy = Messages.plain(newTopic(), "again");
+        copy.getProperties().putAll(seen.first().properties);
+        copy.getProperties().remove("DELAY");
+        copy.getProperties().put("REAL_TOPIC", topic);
+        producer.send(copy);
+
+        assertThat(stored(copy.getTopic(), 1).get(0).getProperties())
+                .containsEntry("REAL_TOPIC", topic)
+                .doesNotContainKeys("REAL_QID", "MAX_OFFSET");
+    }
+
+    @Test
+    void aForwardedDeadLetterSaysWhereItCameFromAndAReplayDoesNot() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        producer.send(Messages.plain(topic, "poison"));
+        consumer(Listening.CONCURRENT, consumer -> consumer.setMaxReconsumeTimes(0), messages -> false);
+        MessageExt letter = stored("%DLQ%" + group, 1).get(0);
+        letter.getProperties().put("MIN_OFFSET", "0");
+        letter.getProperties().put("MAX_OFFSET", "1");
+        letter.getProperties().remove("DELAY");
+        String review = newTopic();
+        try (ProcessScope scope = tracing.process("reviewers", letter)) {
+            for (String target : Arrays.asList(review, topic)) {
+                Message copy = Messages.plain(target, "poison");
+                copy.getProperties().putAll(letter.getProperties());
+                producer.send(copy);
+            }
+        }
+
+        assertThat(stored(review, 1).get(0).getProperties())
+                .containsEntry("RETRY_TOPIC", topic)
+                .containsEntry("ORIGIN_MESSAGE_ID", letter.getProperty("ORIGIN_MESSAGE_ID"))
+                .doesNotContainKey("MAX_OFFSET");
+        assertThat(stored(topic, 2).get(1).getProperties()).doesNotContainKeys("RETRY_TOPIC", "ORIGIN_MESSAGE_ID");
+    }
+
+    @Test
+    void aCopyInABatchKeepsTheClusterThatAReplyNeeds() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        producer.send(Messages.plain(topic, "request"));
+        tracedConsumer(Listening.CONCURRENT, Seen.into(seen));
+        Message copy = Messages.plain(newTopic(), "request");
+        copy.getProperties().putAll(seen.first().properties);
+        // A 4.7.0 broker does not store it.
+        copy.getProperties().putIfAbsent("CLUSTER", "DefaultCluster");
+        producer.send(Collections.singletonList(copy));
+
+        assertThat(stored(copy.getTopic(), 1).get(0).getProperties())
+                .containsEntry("CLUSTER", copy.getProperty("CLUSTER"));
+    }
+
+    @Test
+    void theConsumerReadsItsBookkeepingWhileAnAsyncSendForwardsItsMessage() throws Exception {
+        CompletableFuture<Void> inHook = new CompletableFuture<>();
+        CompletableFuture<Void> read = new CompletableFuture<>();
+        atEnd(() -> read.complete(null));
+        DefaultMQProducer producer = producer(created -> {
+            tracing.install(created);
+            Mishaps.register(
+                    created,
+                    send -> {
+                        inHook.complete(null);
+                        read.join();
+                    },
+                    send -> {});
+        });
+        untracedProducer().send(Messages.plain(topic, "first"));
+        String next = newTopic();
+        tracedConsumer(Listening.CONCURRENT, messages -> {
+            messages.get(0).setTopic(next);
+            producer.send(messages.get(0), new Outcome());
+            inHook.join();
+            seen.add(new Seen(messages.get(0)));
+            return read.complete(null);
+        });
+
+        assertThat(seen.first().properties).containsKey("MAX_OFFSET").doesNotContainKey("traceparent");
+        assertThat(stored(next, 1).get(0).getProperties())
+                .containsKey("traceparent")
+                .doesNotContainKey("MAX_OFFSET");
     }
 
     @Test

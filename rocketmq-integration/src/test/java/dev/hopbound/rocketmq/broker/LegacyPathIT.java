@@ -53,10 +53,10 @@ class LegacyPathIT extends BrokerScenario {
                 HopboundPropagator.builder().setPathPolicy(PathPolicy.PRESERVE).build());
         tracing = RocketMqTracing.create(telemetry.openTelemetry);
         Message message = Messages.padded(topic, padding);
-        message.putUserProperty(Messages.RPC_ID, "1.2");
+        message.putUserProperty(Messages.RPC_ID, "1.1");
 
         tracedProducer().send(message);
 
-        assertThat(onlyStored().getProperty(Messages.RPC_ID)).isEqualTo("1.2.1");
+        assertThat(onlyStored().getProperty(Messages.RPC_ID)).isEqualTo("1.1.1");
     }
 }

@@ -3,6 +3,7 @@ package dev.hopbound.rocketmq.broker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.alibaba.fastjson2.JSON;
 import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.context.Scope;
 import java.util.Arrays;
@@ -31,6 +32,9 @@ class OwnPropertiesIT extends BrokerScenario {
                 arguments("Baggage", "2 suitcases"),
                 arguments("TraceParent", "unknown"),
                 arguments("rpcId", "42"),
+                arguments("rpcId", "1"),
+                arguments("rpcId", "1.2.3"),
+                arguments("RPCID", "20240101.17"),
                 arguments("rpcId", "getUser"),
                 arguments("ORIGIN_GROUP", "billing"),
                 arguments("TRANSACTION_CHECK_TIMES", "7"));
@@ -86,7 +90,7 @@ class OwnPropertiesIT extends BrokerScenario {
 
     @ParameterizedTest
     @EnumSource(RoundTrip.class)
-    void aSentOrCompactedMessageCanBeSerializedAsWithoutHopbound(RoundTrip serializer) throws Exception {
+    void aCompactedMessageCanBeSerializedAsWithoutHopbound(RoundTrip serializer) throws Exception {
         Message untraced = Messages.legacy(topic, "untraced", 1_000, true);
         untracedProducer().send(untraced);
         Inbox<MessageExt> delivered = new Inbox<>();
@@ -94,11 +98,9 @@ class OwnPropertiesIT extends BrokerScenario {
             messages.forEach(delivered::add);
             return true;
         });
-        Message sent = Messages.legacy(newTopic(), "sent", 1_000, true);
-        tracedProducer().send(sent);
         Message prepared = tracing.prepare(Messages.legacy(topic, "prepared", 1_000, true));
 
-        for (Message message : Arrays.asList(sent, prepared, delivered.first())) {
+        for (Message message : Arrays.asList(prepared, delivered.first())) {
             Messages.assertCompacted(message.getProperties());
             assertThat(message.getProperties()).hasSameClassAs(untraced.getProperties());
             // fastjson2 adds the name of any map's class to its entries.

@@ -2,7 +2,6 @@ package dev.hopbound.rocketmq.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hopbound.broker.Wait;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.RocketMqTracing;
 import io.opentelemetry.api.baggage.Baggage;
@@ -10,15 +9,15 @@ import io.opentelemetry.context.Scope;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
@@ -87,6 +86,7 @@ class SharedMessageIT extends BrokerScenario {
 
         assertThat(window.tryAcquire(100, 1, TimeUnit.MINUTES)).isTrue();
         assertThat(failures.all()).isEmpty();
+        assertThat(users).hasSize(SENDS);
         assertEachStoredItsOwnBaggage();
     }
 
@@ -112,34 +112,70 @@ class SharedMessageIT extends BrokerScenario {
     }
 
     @Test
-    void aSendThatCannotGetItsTurnGoesWithoutBaggageAndWarns() throws Exception {
-        CompletableFuture<Void> stalled = new CompletableFuture<>();
-        CompletableFuture<Void> released = new CompletableFuture<>();
-        atEnd(() -> released.complete(null));
-        DefaultMQProducer slow = producer(created -> {
+    void sendsOfOneMessageOverlapAndEachStoresItsOwnBaggage() throws Exception {
+        int threads = 64;
+        // No send gets past this hook until all of them are in it, so one that waited for another would never end.
+        CountDownLatch allInHook = new CountDownLatch(threads);
+        Map<String, String> own = shared.getProperties();
+        untracedProducer().send(shared);
+        Map<String, String> before = new HashMap<>(own);
+        DefaultMQProducer producer = producer(created -> {
             tracing.install(created);
-            Mishaps.register(
-                    created,
-                    send -> {
-                        stalled.complete(null);
-                        released.join();
-                    },
-                    send -> {});
+            Mishaps.register(created, send -> meet(allInHook), send -> {});
         });
-        DefaultMQProducer impatient = tracedProducer();
-        impatient.setSendMsgTimeout(300);
-        FutureTask<SendResult> first = new FutureTask<>(() -> sendAs("a", slow));
-        new Thread(first, "slow-sender").start();
-        Wait.until("the first send to stall", stalled::isDone);
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        atEnd(pool::shutdown);
+        List<Callable<SendResult>> sends = new ArrayList<>();
+        for (int i = 0; i < threads; i++) {
+            String user = "user-" + i;
+            sends.add(() -> sendAs(user, producer));
+        }
+        for (Future<SendResult> send : pool.invokeAll(sends)) {
+            send.get();
+        }
 
-        sendAs("b", impatient);
-        released.complete(null);
-        first.get();
+        assertThat(allInHook.getCount()).isZero();
+        assertThat(users).hasSize(threads);
+        assertEachStoredItsOwnBaggage();
+        assertThat(shared.getProperties()).isSameAs(own).isEqualTo(before);
+    }
 
-        List<MessageExt> stored = stored(topic, 2);
-        assertThat(stored.get(0).getProperty("baggage")).isNull();
-        assertThat(stored.get(1).getProperty("baggage")).isIn("user=a", null);
-        assertThat(LOG.warningsAbout(topic)).singleElement().asString().contains("baggage");
+    @Test
+    void aKeptMapStaysTheMessages() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        Map<String, String> kept = shared.getProperties();
+        for (int i = 0; i < 4; i++) {
+            kept.put("seq", String.valueOf(i));
+            producer.send(shared);
+        }
+        assertThat(stored(topic, 4))
+                .extracting(message -> message.getProperty("seq"))
+                .containsExactly("0", "1", "2", "3");
+    }
+
+    @Test
+    void aTemplatePassesNoBaggageToItsCopyOrToAnotherProducer() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        sendAs("first", producer);
+        Message copy = Messages.plain(topic, "copy");
+        copy.getProperties().putAll(shared.getProperties());
+        try (Scope scope = telemetry.newCaller().makeCurrent()) {
+            producer.send(copy);
+        }
+        untracedProducer().send(shared);
+
+        assertThat(stored(topic, 3))
+                .extracting(message -> message.getProperty("baggage"))
+                .containsExactly("user=first", null, null);
+    }
+
+    private static void meet(CountDownLatch all) {
+        all.countDown();
+        try {
+            assertThat(all.await(1, TimeUnit.MINUTES)).isTrue();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     private SendResult sendAs(String user, DefaultMQProducer producer) throws Exception {
@@ -154,23 +190,13 @@ class SharedMessageIT extends BrokerScenario {
         return Baggage.builder().put("user", user).build();
     }
 
-    /** Only a send that has waited too long for its turn may go without, as on a machine that stalls for seconds. */
     private void assertEachStoredItsOwnBaggage() throws InterruptedException {
-        assertThat(users).as("results with an offset of their own").hasSize(SENDS);
         List<MessageExt> stored = stored(topic, (int) (Collections.max(users.keySet()) + 1));
         // When the client retries an attempt that was stored, no result names the first copy.
         stored.removeIf(message -> !users.containsKey(message.getQueueOffset()));
-        int without = 0;
-        for (MessageExt message : stored) {
-            String baggage = message.getProperty("baggage");
-            if (baggage == null) {
-                without++;
-            } else {
-                assertThat(baggage).isEqualTo("user=" + users.get(message.getQueueOffset()));
-            }
-        }
-        assertThat(without)
-                .as("sends without baggage")
-                .isLessThanOrEqualTo(LOG.warningsAbout(topic).isEmpty() ? 0 : SENDS / 10);
+        assertThat(stored)
+                .hasSize(users.size())
+                .allSatisfy(message -> assertThat(message.getProperty("baggage"))
+                        .isEqualTo("user=" + users.get(message.getQueueOffset())));
     }
 }

@@ -1,5 +1,6 @@
 package dev.hopbound.spring.internal;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.impl.CommunicationMode;
@@ -32,7 +33,7 @@ final class Wiring {
         };
     }
 
-    /** Returns the properties of a message with a legacy path, as the producer's hooks leave them. */
+    /** Returns the properties of a message with a legacy path, as the client would send them. */
     static Map<String, String> afterHooks(DefaultMQProducer producer, String topic) {
         Message message = new Message(topic, new byte[1]);
         message.putUserProperty("traceparent", TRACEPARENT);
@@ -43,7 +44,8 @@ final class Wiring {
         send.setCommunicationMode(CommunicationMode.SYNC);
         DefaultMQProducerImpl client = producer.getDefaultMQProducerImpl();
         client.executeSendMessageHookBefore(send);
+        Map<String, String> sent = new HashMap<>(message.getProperties());
         client.executeSendMessageHookAfter(send);
-        return message.getProperties();
+        return sent;
     }
 }

@@ -154,7 +154,7 @@ public final class SendHook implements SendMessageHook {
         int bodySize = message.getBody() == null ? 0 : message.getBody().length;
         int budget = Math.min(sizeLimitFor(bodySize) - bodySize, PropertyBudget.LIMIT) - PropertyBudget.RESERVE;
         outbound.edit(attempt.send, draft, caller, PropertyBudget.limits(budget));
-        if (!draft.changes.isEmpty()) {
+        if (attempt.send.mode == Mode.ENFORCE) {
             attempt.loan = Loan.lend(message, draft.changes, readersOf(context));
         }
         outbound.report(attempt.send, draft, caller);
