@@ -12,6 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keeps the Markdown pages true to the repository. */
 class DocsTest {
@@ -54,6 +56,20 @@ class DocsTest {
                 // A name that ends in a dot is the start of several.
                 .filteredOn(name -> !reference.contains("`" + name + (name.endsWith(".") ? "" : "`")))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spring-boot-starter", "java-agent", "broker-plugin", "cli", "kafka-integration", "spec"})
+    void aModuleUsesExactlyTheInternalsThatAreDeclaredForIt(String module) throws IOException {
+        String row = matches("(?m)^\\| `" + module + "` \\|(.*)", read(ROOT.resolve("docs/architecture.md")))
+                .get(0);
+        String internal = "dev\\.hopbound\\.(?:rocketmq\\.|sdk\\.)?internal\\.(?:[a-z]+\\.)*([A-Z]\\w+)";
+        assertThat(files(".java").stream()
+                        .filter(file -> file.startsWith(ROOT.resolve(module)))
+                        .filter(file -> ROOT.relativize(file).toString().matches(".*src.main.*"))
+                        .flatMap(file -> matches(internal, read(file)).stream())
+                        .distinct())
+                .containsExactlyInAnyOrderElementsOf(matches("`(\\w+)`", row));
     }
 
     private static boolean isFrom(String example, String source) {

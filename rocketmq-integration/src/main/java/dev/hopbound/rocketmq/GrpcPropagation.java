@@ -42,14 +42,16 @@ public final class GrpcPropagation {
         return new GrpcPropagation(requireNonNull(openTelemetry, "openTelemetry"));
     }
 
-    /** Returns the context that a received message's properties carry. */
+    /** Returns the current context with the span and the baggage that a received message's properties carry. */
     public Context extract(Map<String, String> properties) {
         Context extracted = editor.extract(properties);
         try {
             if (properties != null) {
                 Bookkeeping.noteDelivery(properties, "", false);
             }
-            return extracted == Context.root() ? extracted : Delivered.mark(extracted, extracted, properties, fields);
+            return Delivered.addTo(
+                    Context.current(),
+                    extracted == Context.root() ? extracted : Delivered.mark(extracted, extracted, properties, fields));
         } catch (Throwable e) {
             guard.failed("Reading the properties", e);
             return extracted;

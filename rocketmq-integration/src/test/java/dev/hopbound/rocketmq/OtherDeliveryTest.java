@@ -121,9 +121,12 @@ class OtherDeliveryTest {
             producer.send(GrpcStubs.message(second));
         }
         GrpcPropagation plain = GrpcPropagation.create(telemetry.sdk);
-        sent.add(plain.inject(plain.extract(first), second));
+        try (Scope own = Context.root().with(OWN, "mine").makeCurrent()) {
+            keys.add(plain.extract(first).get(OWN));
+            sent.add(plain.inject(plain.extract(first), second));
+        }
 
-        assertThat(keys).containsExactly("mine", "mine");
+        assertThat(keys).containsExactly("mine", "mine", "mine");
         assertThat(sent).hasSize(2).allSatisfy(each -> {
             assertThat(each).containsEntry("baggage", "tenant=second");
             assertThat(each.get("tracestate")).startsWith("hb=10-00000002-00002-" + OTHER_TRACE);

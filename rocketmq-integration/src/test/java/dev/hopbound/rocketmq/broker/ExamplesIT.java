@@ -1,8 +1,13 @@
 package dev.hopbound.rocketmq.broker;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.hopbound.broker.Wait;
 import dev.hopbound.rocketmq.ProcessScope;
+import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.context.Scope;
 import java.util.Collections;
 import java.util.List;
 import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
@@ -67,6 +72,23 @@ class ExamplesIT extends BrokerScenario {
         });
 
         assertArrivedCompacted();
+    }
+
+    @Test
+    void idsOfASend() throws Exception {
+        Tracer tracer = telemetry.openTelemetry.getTracer("shop");
+        Message message = Messages.legacy(nextTopic, "hello", 40_000, true);
+
+        Span order = tracer.spanBuilder("place order").startSpan();
+        try (Scope scope = order.makeCurrent()) {
+            producer.send(message);
+        } finally {
+            order.end();
+        }
+        String traceId = order.getSpanContext().getTraceId();
+
+        assertArrivedCompacted();
+        assertThat(stored(nextTopic, 1).get(0).getProperty("traceparent")).contains(traceId);
     }
 
     private void handle(MessageExt message) throws Exception {

@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Transactional sends, committed at once or after the broker has checked back. */
 class TransactionIT extends BrokerScenario {
     private final Context caller = telemetry.newCaller();
+    private final Inbox<Context> inLocalTransaction = new Inbox<>();
 
     @ParameterizedTest
     @EnumSource(names = {"COMMIT_MESSAGE", "UNKNOW"})
@@ -35,6 +36,7 @@ class TransactionIT extends BrokerScenario {
 
         SpanData span = telemetry.only(SpanKind.PRODUCER);
         assertThat(span.getParentSpanContext()).isEqualTo(Telemetry.idsOf(caller));
+        assertThat(Telemetry.idsOf(inLocalTransaction.first()).getTraceId()).isEqualTo(span.getTraceId());
         MessageExt committed = stored(topic, 1).get(0);
         Messages.assertCarries(committed, span);
         Messages.assertCompacted(committed.getProperties());
@@ -71,6 +73,7 @@ class TransactionIT extends BrokerScenario {
         producer.setTransactionListener(new TransactionListener() {
             @Override
             public LocalTransactionState executeLocalTransaction(Message message, Object argument) {
+                inLocalTransaction.add(Context.current());
                 return firstAnswer;
             }
 

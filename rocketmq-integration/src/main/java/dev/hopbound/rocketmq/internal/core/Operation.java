@@ -67,7 +67,7 @@ public abstract class Operation implements Failures {
         count(destination, counter, amount);
     }
 
-    /** @param where the message's own destination, since a list from a retry queue can mix topics */
+    /** Counts under a message's own destination, since a list from a retry queue can mix topics */
     public final void count(Destination where, Metric counter, int amount) {
         try {
             where.record(counter, amount);
