@@ -48,7 +48,7 @@ public final class Delivered implements ImplicitContextKeyed {
         this.identity = identity;
     }
 
-    /** @param traced {@code extracted} with the consumer span, if there is one */
+    /** Returns {@code traced}, which is {@code extracted} with any consumer span, marked as this message's. */
     public static Context mark(Context traced, Context extracted, Map<String, String> properties, FieldTable fields) {
         Object identity = properties.get(TraceParent.KEY);
         if (identity == null && extracted != Context.root()) {

@@ -79,8 +79,7 @@ final class EditedMap extends AbstractMap<String, String> {
     /** Leaves a copy of this map as a copy of the application's would be. Any other map stays as it is. */
     @SuppressWarnings("ReferenceEquality") // Only a copy has the very strings.
     void removeEditFrom(Map<String, String> copy) {
-        if (changes.entrySet().stream()
-                .noneMatch(change -> change.getValue() != null && change.getValue() == copy.get(change.getKey()))) {
+        if (copy.get("UNIQ_KEY") != own.get("UNIQ_KEY")) {
             return;
         }
         changes.forEach((key, value) -> {
