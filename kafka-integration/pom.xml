@@ -18,6 +18,7 @@
     <kafka.version>4.4.0</kafka.version>
     <!-- Clients from 4.0 on need Java 11, so one test runs this one in a JVM of its own, on the JDK named next. -->
     <kafka.java8.version>3.9.1</kafka.java8.version>
+    <agent.version>2.34.0</agent.version>
     <java8.home>${java.home}</java8.home>
     <expected.java>${java.specification.version}</expected.java>
   </properties>
@@ -94,6 +95,11 @@
                   <artifactId>kafka-clients</artifactId>
                   <version>${kafka.java8.version}</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>io.opentelemetry.javaagent</groupId>
+                  <artifactId>opentelemetry-javaagent</artifactId>
+                  <version>${agent.version}</version>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>
@@ -107,6 +113,7 @@
             <java8.home>${java8.home}</java8.home>
             <expected.java>${expected.java}</expected.java>
             <java8.client>${project.build.directory}/dependency/kafka-clients-${kafka.java8.version}.jar</java8.client>
+            <java.agent>${project.build.directory}/dependency/opentelemetry-javaagent-${agent.version}.jar</java.agent>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -4,6 +4,7 @@ import dev.hopbound.HeaderEditor;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -30,7 +31,12 @@ public final class HopboundConsumerInterceptor<K, V> implements ConsumerIntercep
 
     @Override
     public ConsumerRecords<K, V> onConsume(ConsumerRecords<K, V> records) {
-        records.forEach(record -> editor().compact(record.headers()));
+        for (TopicPartition partition : records.partitions()) {
+            // Not by an iterator, which OpenTelemetry takes for the application's processing, and makes spans for.
+            for (ConsumerRecord<?, ?> record : records.records(partition).toArray(new ConsumerRecord<?, ?>[0])) {
+                editor().compact(record.headers());
+            }
+        }
         return records;
     }
 

@@ -7,11 +7,14 @@ import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.context.Context;
 import java.util.Collections;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Logger;
 import org.apache.kafka.clients.producer.ProducerInterceptor;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +25,10 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the record's value
  */
 public final class HopboundProducerInterceptor<K, V> implements ProducerInterceptor<K, V> {
+    private static final Logger logger = Logger.getLogger(HopboundProducerInterceptor.class.getName());
+    private static final String TRACEPARENT = "traceparent";
+
+    private final AtomicBoolean warned = new AtomicBoolean();
     private @Nullable HeaderEditor<Headers> editor;
     private RequestLimit limit = new RequestLimit(Collections.emptyMap());
 
@@ -36,8 +43,20 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
 
     @Override
     public ProducerRecord<K, V> onSend(ProducerRecord<K, V> record) {
-        ProducerRecord<K, V> edited = edit(record, this::leaveOneContext);
-        return limit.mayRefuse(edited) ? edit(record, editor()::compact) : edited;
+        Headers edited = new RecordHeaders(record.headers());
+        if (!leaveOneContext(edited).hasChanged()) {
+            return record;
+        }
+        if (limit.admits(record, edited)) {
+            return new OutgoingRecord<>(record, edited);
+        }
+        if (!limit.knowsSizes()
+                && !Objects.equals(
+                        edited.lastHeader(TRACEPARENT), record.headers().lastHeader(TRACEPARENT))) {
+            warnOnce();
+        }
+        Headers compacted = new RecordHeaders(record.headers());
+        return editor().compact(compacted).hasChanged() ? new OutgoingRecord<>(record, compacted) : record;
     }
 
     @Override
@@ -62,11 +81,12 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
         return sameChain && onRecord.getHops() > current.getHops();
     }
 
-    /** Edits a copy, since the record is the application's, and its headers are read-only once it has been sent. */
-    private ProducerRecord<K, V> edit(ProducerRecord<K, V> record, Function<Headers, Edit> change) {
-        ProducerRecord<K, V> copy = new ProducerRecord<>(
-                record.topic(), record.partition(), record.timestamp(), record.key(), record.value(), record.headers());
-        return change.apply(copy.headers()).hasChanged() ? copy : record;
+    private void warnOnce() {
+        if (!warned.getAndSet(true)) {
+            logger.warning("Kafka records leave without the current trace context. Hopbound cannot tell how large this"
+                    + " producer's serializers or later interceptors make a record, so an added header could fail the"
+                    + " send. Set " + RequestLimit.MAX_SERIALIZED_BYTES + " in the producer's configuration");
+        }
     }
 
     /** The client calls {@link #configure} first. Until then a bad system setting, which it may override, is no fault. */

@@ -16,6 +16,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hopbound.HopboundPropagator;
@@ -31,21 +32,27 @@ import io.opentelemetry.sdk.OpenTelemetrySdkBuilder;
 import io.opentelemetry.sdk.testing.exporter.InMemorySpanExporter;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.SdkTracerProviderBuilder;
+import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.io.File;
 import java.io.IOException;
+import java.nio.CharBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -59,6 +66,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a real broker stores, as a consumer with no interceptor reads it. */
 class BrokerIT {
@@ -199,8 +207,131 @@ class BrokerIT {
     }
 
     @Test
+    void theConsumersInterceptorLeavesOpenTelemetrysSpansToTheApplication() throws Exception {
+        storeTracedRecords();
+        try (OpenTelemetrySdk sdk = sdk(false)) {
+            Map<String, Object> config =
+                    new HashMap<>(KafkaTelemetry.create(sdk).consumerInterceptorConfigProperties());
+            HOPBOUND_CONSUMER.forEach((key, ours) -> config.merge(key, ours, (first, last) -> first + "," + last));
+            List<String> current = new ArrayList<>();
+            try (Consumer<String, String> consumer = clients.consumer(config)) {
+                for (int i = 0; i < ProcessSpans.RECORDS; i++) {
+                    Clients.poll(consumer).forEachRemaining(record -> {
+                        assertThat(asMap(record.headers()).get("rpcId")).matches(ANCHOR);
+                        current.add(Span.current().getSpanContext().getSpanId());
+                    });
+                }
+            }
+
+            assertThat(spans.getFinishedSpanItems())
+                    .filteredOn(span -> span.getName().contains("process"))
+                    .extracting(SpanData::getSpanId)
+                    .isEqualTo(current);
+        }
+    }
+
+    @Test
+    void underTheAgentEachRecordHasOneSpanWithTheInterceptorAsWithout(@TempDir Path folder) throws Exception {
+        storeTracedRecords();
+
+        List<String> output = run(
+                folder,
+                System.getProperty("java.home"),
+                ProcessSpans.class,
+                "-javaagent:" + System.getProperty("java.agent"),
+                "-Dotel.instrumentation.common.default-enabled=false",
+                "-Dotel.instrumentation.kafka.enabled=true",
+                "-Dotel.instrumentation.opentelemetry-api.enabled=true",
+                "-Dotel.java.enabled.resource.providers=io.opentelemetry.sdk.autoconfigure.EnvironmentResourceProvider",
+                "-Dotel.traces.exporter=console",
+                "-Dotel.metrics.exporter=none",
+                "-Dotel.logs.exporter=none");
+
+        assertThat(output).filteredOn(line -> line.contains(" CONSUMER ")).hasSize(2 * ProcessSpans.RECORDS);
+        for (String client : Arrays.asList("plain", "hopbound")) {
+            String size = client.equals("plain") ? "large" : "small";
+            assertThat(output)
+                    .filteredOn(line -> line.contains(" CONSUMER ") && line.contains("id=" + client))
+                    .hasSize(ProcessSpans.RECORDS);
+            assertThat(output)
+                    .filteredOn((client + " read a " + size + " record in trace " + Records.TRACE)::equals)
+                    .hasSize(ProcessSpans.RECORDS);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"serializer", "encoding", "later interceptor", "buffer"})
+    void theLargestRecordThatIsSentUntracedIsSentTraced(String cause) throws Exception {
+        Map<String, Object> config = new HashMap<>();
+        config.put(cause.equals("buffer") ? "buffer.memory" : "max.request.size", 20_000);
+        String later = cause.equals("later interceptor") ? "," + Padding.class.getName() : "";
+        if (cause.equals("serializer")) {
+            config.put("value.serializer", Typed.class);
+        } else if (cause.equals("encoding")) {
+            config.put("serializer.encoding", "UTF-32");
+        }
+        IntFunction<ProducerRecord<String, Object>> ofLength = length -> {
+            String text = String.join("", Collections.nCopies(length, "x"));
+            return new ProducerRecord<>(topic, cause.equals("serializer") ? CharBuffer.wrap(text) : text);
+        };
+        int fits = 1;
+        config.put("interceptor.classes", later.replace(",", ""));
+        try (Producer<String, Object> plain = clients.producer(config)) {
+            for (int step = 1 << 14; step > 0; step /= 2) {
+                try {
+                    plain.send(ofLength.apply(fits + step)).get();
+                    fits += step;
+                } catch (ExecutionException e) {
+                    assertThat(e).hasCauseInstanceOf(RecordTooLargeException.class);
+                }
+            }
+        }
+        config.put("interceptor.classes", HopboundProducerInterceptor.class.getName() + later);
+        ProducerRecord<String, Object> largest = ofLength.apply(fits);
+
+        assertThatCode(() -> sendInASpan(config, largest)).doesNotThrowAnyException();
+    }
+
+    @Test
+    void aSerializersEditsReachTheCallersRecordAsTheyDoUntraced() throws Exception {
+        Map<String, Object> config = new HashMap<>();
+        config.put("value.serializer", Typed.class);
+        config.put("otel.hopbound.kafka.max.serialized.bytes", 1_000);
+        Supplier<ProducerRecord<String, Object>> fresh = () -> new ProducerRecord<>(
+                topic, null, "key", 7, headers("type", "old", "draft", "1", "order", "7", "rpcId", path(100)));
+        ProducerRecord<String, Object> untraced = fresh.get();
+        ProducerRecord<String, Object> traced = fresh.get();
+        sendInASpan(config, untraced);
+        config.putAll(HOPBOUND_PRODUCER);
+
+        String span = sendInASpan(config, traced);
+
+        assertThat(traced.headers()).containsExactlyElementsOf(untraced.headers());
+        assertThat(asMap(traced.headers())).containsOnlyKeys("order", "rpcId", "type");
+        Map<String, String> stored = asMap(stored(2).get(1));
+        assertThat(stored).containsEntry("type", "Integer").doesNotContainKey("draft");
+        assertThat(stored.get("traceparent")).contains(span);
+        for (ProducerRecord<String, Object> sent : Arrays.asList(untraced, traced)) {
+            assertThatThrownBy(() -> add(sent.headers(), "read", "only")).isInstanceOf(IllegalStateException.class);
+        }
+    }
+
+    @Test
     void theLastClientForJava8RunsBothInterceptors(@TempDir Path folder) throws Exception {
         store(headers("rpcId", path(LEVELS), "traceparent", traceparent(1), "traceparent", traceparent(2)));
+
+        run(folder, System.getProperty("java8.home"), OldClient.class);
+
+        Map<String, String> resent = asMap(stored(2).get(1));
+        assertThat(hopsOf(resent.get("rpcId"))).isEqualTo(LEVELS + 1);
+        assertThat(resent)
+                .containsEntry("traceparent", traceparent(2))
+                .containsEntry("java", System.getProperty("expected.java"));
+        assertThat(resent.get("client")).contains("kafka-clients-3.");
+    }
+
+    /** Runs a class on the last client for Java 8, in a JVM of its own, and returns its output. */
+    private List<String> run(Path folder, String javaHome, Class<?> main, String... options) throws Exception {
         Path log = folder.resolve("output.log");
         Stream<String> libraries = Stream.of(
                         System.getProperty("java.class.path").split(File.pathSeparator, -1))
@@ -209,19 +340,15 @@ class BrokerIT {
                         .matches("(test-)?classes|(hopbound-|slf4j-|opentelemetry-(api|context|common)-\\d).*"));
         String classPath = Stream.concat(Stream.of(System.getProperty("java8.client")), libraries)
                 .collect(joining(File.pathSeparator));
-        String java = Paths.get(System.getProperty("java8.home"), "bin", "java").toString();
+        List<String> command = new ArrayList<>();
+        command.add(Paths.get(javaHome, "bin", "java").toString());
+        Collections.addAll(command, options);
+        Collections.addAll(command, "-XX:TieredStopAtLevel=1", "-cp", classPath, main.getName(), broker.address, topic);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().keySet().removeIf(name -> name.startsWith("OTEL_"));
 
-        Process process = new ProcessBuilder(
-                        java,
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        classPath,
-                        OldClient.class.getName(),
-                        broker.address,
-                        topic)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+        Process process =
+                builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         try {
             assertThat(process.waitFor(2, TimeUnit.MINUTES) && process.exitValue() == 0)
                     .as("the client's success; it wrote: %s", new String(Files.readAllBytes(log), UTF_8))
@@ -229,13 +356,13 @@ class BrokerIT {
         } finally {
             process.destroyForcibly();
         }
+        return Files.readAllLines(log);
+    }
 
-        Map<String, String> resent = asMap(stored(2).get(1));
-        assertThat(hopsOf(resent.get("rpcId"))).isEqualTo(LEVELS + 1);
-        assertThat(resent)
-                .containsEntry("traceparent", traceparent(2))
-                .containsEntry("java", System.getProperty("expected.java"));
-        assertThat(resent.get("client")).contains("kafka-clients-3.");
+    private void storeTracedRecords() throws Exception {
+        for (int span = 1; span <= ProcessSpans.RECORDS; span++) {
+            store(headers("traceparent", traceparent(span), "rpcId", path(LEVELS)));
+        }
     }
 
     /** Resends copies as a retry topic and a legacy tracer do: one more {@code traceparent}, and one more level. */
@@ -263,10 +390,14 @@ class BrokerIT {
         return clients.producer(config);
     }
 
-    /** Returns the id of the span. */
     private String sendInASpan(ProducerRecord<String, String> record) throws Exception {
+        return sendInASpan(HOPBOUND_PRODUCER, record);
+    }
+
+    /** Returns the id of the span. */
+    private <V> String sendInASpan(Map<String, ?> config, ProducerRecord<String, V> record) throws Exception {
         try (OpenTelemetrySdk sdk = sdk(false);
-                Producer<String, String> producer = clients.producer(HOPBOUND_PRODUCER)) {
+                Producer<String, V> producer = clients.producer(config)) {
             Span span = sdk.getTracer("test").spanBuilder("work").startSpan();
             try (Scope scope = span.makeCurrent()) {
                 producer.send(record).get();

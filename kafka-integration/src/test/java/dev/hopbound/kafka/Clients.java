@@ -33,10 +33,19 @@ final class Clients {
         this.topic = topic;
     }
 
-    Producer<String, String> producer(Map<String, ?> extra) {
+    /** Returns what a producer with Kafka's own serializers tells its interceptor. */
+    static Map<String, Object> textProducerConfig() {
+        Map<String, Object> config = new HashMap<>(HOPBOUND_PRODUCER);
+        config.put("key.serializer", StringSerializer.class);
+        config.put("value.serializer", StringSerializer.class);
+        return config;
+    }
+
+    <V> Producer<String, V> producer(Map<String, ?> extra) {
         Map<String, Object> config = configWith(extra);
         config.put("linger.ms", 0);
-        return new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+        config.putIfAbsent("value.serializer", StringSerializer.class.getName());
+        return new KafkaProducer<>(config, new StringSerializer(), null);
     }
 
     /** Returns a consumer that starts at the topic's first record, and gets one record a poll. */

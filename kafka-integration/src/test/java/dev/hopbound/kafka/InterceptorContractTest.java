@@ -20,6 +20,7 @@ class InterceptorContractTest extends ServiceContract {
                         openTelemetry.getPropagators().getTextMapPropagator())
                 .editor(new KafkaHeaders(), SizeLimits.none());
         HopboundProducerInterceptor<String, String> interceptor = new HopboundProducerInterceptor<>();
+        interceptor.configure(Clients.textProducerConfig());
         return (received, copyEverything, listener) -> {
             Context sender = reader.extract(Records.headers(received));
             Span span = openTelemetry

@@ -26,6 +26,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,11 @@ class InterceptorsTest {
             .with(Baggage.builder().put("tenant", "a").build());
 
     private final HopboundProducerInterceptor<String, String> interceptor = new HopboundProducerInterceptor<>();
+
+    @BeforeEach
+    void configure() {
+        interceptor.configure(Clients.textProducerConfig());
+    }
 
     @Test
     void withNothingToDoTheRecordIsTheSameObject() {
@@ -84,6 +90,30 @@ class InterceptorsTest {
         assertThat(sent.toArray())
                 .filteredOn(header -> !header.key().matches("rpcId|traceparent|tracestate"))
                 .containsExactly(own);
+    }
+
+    @Test
+    void aRecordOfUnknownSizeGainsNoByteButIsBounded() {
+        Headers earlier = headers("traceparent", traceparent(1), "rpcId", path(200));
+        Map<String, Object> config = Clients.textProducerConfig();
+        config.put("value.serializer", Typed.class);
+        interceptor.configure(config);
+
+        assertThat(send(TRACED, headers())).isEmpty();
+        assertThat(values(send(TRACED, headers("rpcId", "1.1")), "rpcId")).containsExactly("1.1");
+        assertThat(values(send(TRACED, headers("rpcId", path(30))), "rpcId").get(0))
+                .matches(ANCHOR);
+        assertThat(values(send(TRACED, earlier), "traceparent").get(0)).contains(SPAN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"many", "-1"})
+    void aBadSizeStopsTheClientAndIsNamed(String size) {
+        String name = "otel.hopbound.kafka.max.serialized.bytes";
+
+        assertThatThrownBy(() -> interceptor.configure(singletonMap(name, size)))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining(name);
     }
 
     @Test
