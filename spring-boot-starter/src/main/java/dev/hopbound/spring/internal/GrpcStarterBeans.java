@@ -9,6 +9,8 @@ import java.lang.reflect.Proxy;
 import java.util.function.UnaryOperator;
 import org.apache.rocketmq.client.annotation.ExtConsumerResetConfiguration;
 import org.apache.rocketmq.client.annotation.ExtProducerResetConfiguration;
+import org.apache.rocketmq.client.apis.consumer.MessageListener;
+import org.apache.rocketmq.client.apis.consumer.PushConsumerBuilder;
 import org.apache.rocketmq.client.apis.consumer.SimpleConsumer;
 import org.apache.rocketmq.client.apis.consumer.SimpleConsumerBuilder;
 import org.apache.rocketmq.client.apis.producer.Producer;
@@ -49,11 +51,10 @@ final class GrpcStarterBeans implements BeanPostProcessor, Ordered, SmartInitial
         } else if (bean instanceof DefaultListenerContainer) {
             DefaultListenerContainer container = (DefaultListenerContainer) bean;
             String group = container.getConsumerGroup();
-            installer.install(
-                    "the listener of the group '" + group + "'",
-                    tracing -> container
-                            .getPushConsumerBuilder()
-                            .setMessageListener(tracing.wrap(group, container.getMessageListener())));
+            installer.install("the listener of the group '" + group + "'", tracing -> {
+                PushConsumerBuilder builder = container.getPushConsumerBuilder();
+                builder.setMessageListener(tracing.wrap(group, listenerOf(builder)));
+            });
         }
         return bean;
     }
@@ -97,9 +98,18 @@ final class GrpcStarterBeans implements BeanPostProcessor, Ordered, SmartInitial
         });
     }
 
-    private static @Nullable Object field(Object template, String name) {
-        Object target = AopProxyUtils.getSingletonTarget(template);
-        DirectFieldAccessor fields = new DirectFieldAccessor(target != null ? target : template);
+    /** It need not be the container's: the application's {@code prepareStart} may have set another. */
+    private static MessageListener listenerOf(PushConsumerBuilder builder) {
+        Object listener = field(builder, "messageListener");
+        if (listener instanceof MessageListener) {
+            return (MessageListener) listener;
+        }
+        throw new IllegalStateException("Its builder does not show its listener. Pass that through GrpcTracing.wrap.");
+    }
+
+    private static @Nullable Object field(Object owner, String name) {
+        Object target = AopProxyUtils.getSingletonTarget(owner);
+        DirectFieldAccessor fields = new DirectFieldAccessor(target != null ? target : owner);
         return fields.isReadableProperty(name) ? fields.getPropertyValue(name) : null;
     }
 

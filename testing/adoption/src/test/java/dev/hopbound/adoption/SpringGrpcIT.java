@@ -29,6 +29,9 @@ class SpringGrpcIT {
             assertThat(chain.resent())
                     .extracting(SpringGrpcIT::sizeWithoutSpringsHeaders)
                     .isSortedAccordingTo(Comparator.reverseOrder());
+            assertThat(service.output().lines())
+                    .filteredOn("Decorated, in a span: true"::equals)
+                    .hasSize(ResendChain.RESENDS + 1);
 
             assertThat(service.output())
                     .contains("the bean 'rocketMQClientTemplate'", "the bean 'extendedGrpcTemplate'")
