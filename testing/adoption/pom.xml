@@ -20,6 +20,7 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <!-- The JDK of the services that can run on Java 8. -->
     <java8.home>${java.home}</java8.home>
+    <agent.version>2.34.0</agent.version>
     <write.class.path>org.apache.maven.plugins:maven-dependency-plugin:${dependency-plugin.version}:build-classpath -Dmdep.outputFile=target/class-paths</write.class.path>
   </properties>
 
@@ -84,6 +85,10 @@
             <configuration>
               <projectsDirectory>projects</projectsDirectory>
               <cloneProjectsTo>${project.build.directory}/projects</cloneProjectsTo>
+              <!-- Or a version on the command line would not reach the projects. -->
+              <filterProperties>
+                <agent.version>${agent.version}</agent.version>
+              </filterProperties>
               <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
               <parallelThreads>2</parallelThreads>
               <streamLogsOnFailures>true</streamLogsOnFailures>
@@ -188,6 +193,12 @@
           <groupId>org.springframework</groupId>
           <artifactId>spring-core</artifactId>
           <version>6.1.21</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.projectreactor</groupId>
+          <artifactId>reactor-core</artifactId>
+          <version>3.6.18</version>
           <scope>provided</scope>
         </dependency>
         <dependency>

@@ -33,7 +33,31 @@
             <artifactItem>
               <groupId>io.opentelemetry.javaagent</groupId>
               <artifactId>opentelemetry-javaagent</artifactId>
-              <version>2.34.0</version>
+              <version>@agent.version@</version>
+            </artifactItem>
+            <artifactItem>
+              <groupId>io.opentelemetry.javaagent</groupId>
+              <artifactId>opentelemetry-javaagent</artifactId>
+              <version>2.2.0</version>
+              <destFileName>agent-2.2.0.jar</destFileName>
+            </artifactItem>
+            <artifactItem>
+              <groupId>io.opentelemetry.javaagent</groupId>
+              <artifactId>opentelemetry-javaagent</artifactId>
+              <version>2.3.0</version>
+              <destFileName>agent-2.3.0.jar</destFileName>
+            </artifactItem>
+            <artifactItem>
+              <groupId>io.opentelemetry.javaagent</groupId>
+              <artifactId>opentelemetry-javaagent</artifactId>
+              <version>2.20.1</version>
+              <destFileName>agent-2.20.1.jar</destFileName>
+            </artifactItem>
+            <artifactItem>
+              <groupId>io.opentelemetry.javaagent</groupId>
+              <artifactId>opentelemetry-javaagent</artifactId>
+              <version>2.26.1</version>
+              <destFileName>agent-2.26.1.jar</destFileName>
             </artifactItem>
             <artifactItem>
               <groupId>dev.hopbound</groupId>

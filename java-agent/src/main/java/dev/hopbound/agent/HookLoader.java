@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.Remapper;
 
@@ -91,9 +90,8 @@ public final class HookLoader extends ClassLoader {
         private final String from = ClientPackage.APACHE.prefix.replace('.', '/');
         private final String to = clientPackage.prefix.replace('.', '/');
 
-        ToClientPackage() {
-            super(Opcodes.ASM9);
-        }
+        @SuppressWarnings("deprecation") // The ASM of older agents has no other constructor.
+        ToClientPackage() {}
 
         @Override
         public String map(String name) {

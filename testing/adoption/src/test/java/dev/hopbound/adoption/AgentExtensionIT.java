@@ -7,7 +7,10 @@ import io.opentelemetry.proto.metrics.v1.NumberDataPoint;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The whole resend chain under {@code hopbound-agent.jar}. Each case costs a start of the agent, so it checks much. */
 @ExtendWith(SharedBroker.Resolver.class)
@@ -58,6 +61,31 @@ class AgentExtensionIT {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2.3.0", "2.20.1", "2.26.1"})
+    void anOlderAgentInstallsTheHooksToo(String version, SharedBroker broker) throws Exception {
+        try (Service service = extended(broker, "alone", "hopbound").withAgentVersion(version)) {
+            ResendChain.through(capOnlyInTheAgentsFile(service)).neverGrows().isTraced();
+
+            assertSpansAreBy(HOPBOUNDS, service);
+            assertThat(service.output()).contains("opentelemetry-javaagent - version: " + version);
+            assertThat(hopboundsLog(service, "WARN")).isEmpty();
+            assertThat(hopboundsLog(service, "ERROR")).isEmpty();
+        }
+    }
+
+    @Test
+    void anAgentThatIsTooOldIsToldTheVersionNeeded(SharedBroker broker) throws Exception {
+        try (Service service = extended(broker, "alone", "hopbound").withAgentVersion("2.2.0")) {
+            ResendChain.through(service).neverGrows();
+
+            assertThat(hopboundsLog(service, "ERROR"))
+                    .singleElement()
+                    .asString()
+                    .contains("needs version 2.3.0");
+        }
+    }
+
     /** The depth cap is in the agent's file alone, so the application's hooks have read it through the bridge. */
     @Test
     void anApplicationsOwnHooksRunOnceWithTheAgentsSettings(SharedBroker broker) throws Exception {
@@ -93,6 +121,10 @@ class AgentExtensionIT {
 
     /** The file samples no root, so the later traces are there only if its sampler sees what the hooks extracted. */
     @Test
+    @DisabledIfSystemProperty(
+            named = "agent.version",
+            matches = ".+",
+            disabledReason = "An older agent cannot read this format of the file")
     void onsClientUnderADeclarativeConfiguration(SharedBroker broker) throws Exception {
         try (Service service = new Service(broker, "agent", "ons").running("OnsService")) {
             ResendChain.through(service.underAgent().withAgentExtension().configuredByAFile())

@@ -118,6 +118,13 @@ final class Service implements AutoCloseable {
         return set("otel.javaagent.extensions", Projects.file("agent", "dependency/hopbound-agent.jar"));
     }
 
+    /** Takes an older agent in place of the newest. The project {@code agent} must fetch it. */
+    Service withAgentVersion(String version) {
+        Path agent = Projects.file("agent", "dependency/agent-" + version + ".jar");
+        options.replaceAll(option -> option.startsWith("-javaagent:") ? "-javaagent:" + agent : option);
+        return this;
+    }
+
     /** RocketMQ 4.7's Netty needs this on Java 17, and Java 8 does not know the option. */
     Service openingNio() {
         options.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "--add-opens=java.base/java.nio=ALL-UNNAMED"));
