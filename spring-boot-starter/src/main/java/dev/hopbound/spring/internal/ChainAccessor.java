@@ -47,7 +47,7 @@ final class ChainAccessor implements ThreadLocalAccessor<Context> {
         Context current = Context.current();
         if (current != Context.root()) {
             for (GeneralMode mode : MODES) {
-                if (mode.enforces() || hasChain(current)) {
+                if (mode.enforces() || Chains.hasChain(current)) {
                     return current;
                 }
             }
@@ -86,11 +86,6 @@ final class ChainAccessor implements ThreadLocalAccessor<Context> {
     @SuppressWarnings("deprecation")
     public void reset() {
         restore();
-    }
-
-    private static boolean hasChain(Context context) {
-        return ReceivedState.from(context) != null
-                || Span.fromContext(context).getSpanContext().getTraceState().get("hb") != null;
     }
 
     private static boolean isSameChain(Context captured, Context current) {

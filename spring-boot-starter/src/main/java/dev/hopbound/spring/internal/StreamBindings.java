@@ -70,6 +70,7 @@ final class StreamBindings implements DefaultBinderFactory.Listener {
         binder.setConsumerEndpointCustomizer((endpoint, destination, group) -> {
             ofEndpoints.configure(endpoint, destination, group);
             attempt(() -> watchProperties(endpoint, new Trigger(endpoint, CONSUMER, tracing)));
+            attempt(() -> ReactiveInput.watch(endpoint.getOutputChannel()));
         });
     }
 
