@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
 import dev.hopbound.rocketmq.internal.StarterAccess;
+import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Inbound;
 import dev.hopbound.rocketmq.internal.core.Outcome;
@@ -222,6 +223,11 @@ public final class RocketMqTracing {
         @Override
         public boolean enforcesByDefault(Object tracing) {
             return ((RocketMqTracing) tracing).modes.general() == Mode.ENFORCE;
+        }
+
+        @Override
+        public Context withoutDelivery(Context context) {
+            return Delivered.copyTo(context, Context.root());
         }
 
         @Override

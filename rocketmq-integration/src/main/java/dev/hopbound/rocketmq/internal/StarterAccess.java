@@ -2,6 +2,7 @@ package dev.hopbound.rocketmq.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.opentelemetry.context.Context;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,9 @@ public abstract class StarterAccess {
 
     /** Returns whether topics with no mode of their own are enforced at this moment. */
     public abstract boolean enforcesByDefault(Object tracing);
+
+    /** Returns a context without its span and whatever came with its delivery. The application's keys stay. */
+    public abstract Context withoutDelivery(Context context);
 
     /** Ends a scope as failed, for a listener that answers with a status and throws nothing. */
     public abstract void closeAsFailed(Object processScope, String status);

@@ -1,5 +1,6 @@
 package dev.hopbound.spring.internal;
 
+import dev.hopbound.rocketmq.internal.StarterAccess;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import java.util.ArrayDeque;
@@ -54,7 +55,13 @@ final class ReactiveInput implements ChannelInterceptor {
     @SuppressWarnings("MustBeClosedChecker") // afterSendCompletion() does that.
     public Message<?> preSend(Message<?> message, MessageChannel channel) {
         boolean hide = feedsAFlux() && Chains.hasChain(Context.current());
-        OPEN.get().push(hide ? Context.root().makeCurrent() : Scope.noop());
+        OPEN.get()
+                .push(
+                        hide
+                                ? StarterAccess.get()
+                                        .withoutDelivery(Context.current())
+                                        .makeCurrent()
+                                : Scope.noop());
         return message;
     }
 
