@@ -19,6 +19,7 @@ import org.apache.rocketmq.client.producer.SendResult;
 import org.apache.rocketmq.client.producer.SendStatus;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +108,10 @@ public class HookBenchmark {
         try (io.opentelemetry.context.Scope listener = caller.makeCurrent()) {
             if (sendHook != null) {
                 sendHook.sendMessageBefore(context);
+            }
+            // A part of the edit's cost comes when the client reads it.
+            context.setBornHost(MessageDecoder.messageProperties2String(message.getProperties()));
+            if (sendHook != null) {
                 context.setSendResult(SENT);
                 sendHook.sendMessageAfter(context);
             }
