@@ -80,10 +80,10 @@ class BookkeepingIT extends BrokerScenario {
             }
         }
 
-        assertThat(stored(review, 1).get(0).getProperties())
-                .containsEntry("RETRY_TOPIC", topic)
-                .containsEntry("ORIGIN_MESSAGE_ID", letter.getProperty("ORIGIN_MESSAGE_ID"))
-                .doesNotContainKey("MAX_OFFSET");
+        Map<String, String> forwarded = stored(review, 1).get(0).getProperties();
+        assertThat(forwarded).containsEntry("RETRY_TOPIC", topic).doesNotContainKey("MAX_OFFSET");
+        // A 4.7.0 broker gives a dead letter none.
+        assertThat(forwarded.get("ORIGIN_MESSAGE_ID")).isEqualTo(letter.getProperty("ORIGIN_MESSAGE_ID"));
         assertThat(stored(topic, 2).get(1).getProperties()).doesNotContainKeys("RETRY_TOPIC", "ORIGIN_MESSAGE_ID");
     }
 
