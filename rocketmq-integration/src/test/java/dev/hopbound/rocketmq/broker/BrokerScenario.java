@@ -36,9 +36,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * run side by side. Each also fails if a span stays open or ends twice.
  */
 @Execution(ExecutionMode.CONCURRENT)
-abstract class BrokerScenario {
+public abstract class BrokerScenario {
     /** Never closed: it goes with the JVM, which is quicker. */
-    static final EmbeddedBroker BROKER = startBroker();
+    public static final EmbeddedBroker BROKER = startBroker();
 
     static final HopboundLog LOG = new HopboundLog();
 

@@ -9,17 +9,17 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerOrderly;
 import org.apache.rocketmq.common.message.MessageExt;
 
 /** The ways in which a push consumer calls its listener. */
-enum Listening {
+public enum Listening {
     CONCURRENT,
     ORDERLY,
     POP;
 
     /** A listener that returns whether it succeeded. */
-    interface Listener {
+    public interface Listener {
         boolean onMessages(List<MessageExt> messages) throws Exception;
     }
 
-    void register(DefaultMQPushConsumer consumer, Listener listener) {
+    public void register(DefaultMQPushConsumer consumer, Listener listener) {
         if (this == ORDERLY) {
             consumer.setSuspendCurrentQueueTimeMillis(10);
             consumer.registerMessageListener((MessageListenerOrderly) (messages, context) -> call(listener, messages)

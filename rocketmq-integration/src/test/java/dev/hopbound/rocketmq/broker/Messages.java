@@ -13,7 +13,7 @@ import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 
 /** Messages to send, and ways to read those that come back. */
-final class Messages {
+public final class Messages {
     /** The broker's limit on properties. */
     static final int LIMIT = 32_767;
 
@@ -29,7 +29,7 @@ final class Messages {
     }
 
     /** Returns a message as a service with a hierarchical tracer sends it, with a path of about that length. */
-    static Message legacy(String topic, String body, int pathLength, boolean sampled) {
+    public static Message legacy(String topic, String body, int pathLength, boolean sampled) {
         Message message = plain(topic, body);
         message.putUserProperty(
                 "uber-trace-id", LEGACY_TRACE_ID + "%3A19f4c2aa07d3e6b1%3A4be0917cd25a38f0%3A" + (sampled ? 1 : 0));
@@ -48,11 +48,11 @@ final class Messages {
         return message;
     }
 
-    static String repeat(String text, int times) {
+    public static String repeat(String text, int times) {
         return String.join("", Collections.nCopies(times, text));
     }
 
-    static String bodyOf(Message message) {
+    public static String bodyOf(Message message) {
         return new String(message.getBody(), UTF_8);
     }
 

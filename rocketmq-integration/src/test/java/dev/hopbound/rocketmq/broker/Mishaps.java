@@ -18,7 +18,7 @@ import org.apache.rocketmq.remoting.exception.RemotingConnectException;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 
 /** Makes a real send go wrong, from a hook that runs after Hopbound's. */
-final class Mishaps {
+public final class Mishaps {
     private static final int SEND_BACK_REQUEST = 36;
     private static final int SEND_REQUEST = 310;
 
@@ -89,7 +89,7 @@ final class Mishaps {
 
     /** Adds a send hook of two callbacks. */
     @SuppressWarnings("deprecation") // There is no other way to the hooks.
-    static void register(
+    public static void register(
             DefaultMQProducer producer, Consumer<SendMessageContext> before, Consumer<SendMessageContext> after) {
         producer.getDefaultMQProducerImpl().registerSendMessageHook(new SendMessageHook() {
             @Override

@@ -8,11 +8,11 @@ import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.message.MessageRequestMode;
 
 /** Switches a consumer to pop. A class of its own, as it cannot be loaded with RocketMQ 4. */
-final class Pop {
+public final class Pop {
     private Pop() {}
 
     @SuppressWarnings("deprecation") // The client has no other way to its insides.
-    static void enable(DefaultMQPushConsumer consumer, String topic, DefaultMQProducer admin) throws Exception {
+    public static void enable(DefaultMQPushConsumer consumer, String topic, DefaultMQProducer admin) throws Exception {
         MQClientInstance client = admin.getDefaultMQProducerImpl().getMqClientFactory();
         client.updateTopicRouteInfoFromNameServer(topic);
         String broker = client.findBrokerAddressInPublish(

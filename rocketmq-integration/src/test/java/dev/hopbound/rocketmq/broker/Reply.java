@@ -12,7 +12,7 @@ import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 
 /** The answer to an async request, to wait for. */
-final class Reply implements RequestCallback {
+public final class Reply implements RequestCallback {
     private final CompletableFuture<Message> reply = new CompletableFuture<>();
 
     @Override
@@ -34,7 +34,7 @@ final class Reply implements RequestCallback {
     }
 
     /** The broker knows the way back once the first heartbeat of the client that asked has come. */
-    static void send(DefaultMQProducer producer, MessageExt request, String body) throws Exception {
+    public static void send(DefaultMQProducer producer, MessageExt request, String body) throws Exception {
         // The 4.7.0 broker does not store this, and its own client cannot reply without it.
         if (Version.NAME.equals("4.7.0")) {
             request.getProperties().putIfAbsent("CLUSTER", "DefaultCluster");

@@ -21,10 +21,10 @@ import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
 
 /** Serializers that write class names, as an outbox, a cache or an RPC framework uses them on a message. */
-enum RoundTrip {
+public enum RoundTrip {
     KRYO {
         @Override
-        Message of(Message message) {
+        public Message of(Message message) {
             Kryo kryo = KRYOS.get();
             Output bytes = new Output(1_024, -1);
             kryo.writeClassAndObject(bytes, message);
@@ -33,13 +33,13 @@ enum RoundTrip {
     },
     JACKSON {
         @Override
-        Message of(Message message) throws IOException {
+        public Message of(Message message) throws IOException {
             return MAPPER.readValue(MAPPER.writeValueAsBytes(message), Message.class);
         }
     },
     HESSIAN {
         @Override
-        Message of(Message message) throws IOException {
+        public Message of(Message message) throws IOException {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             Hessian2Output output = new Hessian2Output(bytes);
             output.writeObject(withoutAddresses(message));
@@ -49,7 +49,7 @@ enum RoundTrip {
     },
     FASTJSON2 {
         @Override
-        Message of(Message message) {
+        public Message of(Message message) {
             String json = JSON.toJSONString(
                     withoutAddresses(message), JSONWriter.Feature.WriteClassName, JSONWriter.Feature.FieldBased);
             return JSON.parseObject(
@@ -75,7 +75,7 @@ enum RoundTrip {
                             .build(),
                     ObjectMapper.DefaultTyping.NON_FINAL);
 
-    abstract Message of(Message message) throws IOException;
+    public abstract Message of(Message message) throws IOException;
 
     /** For a serializer that reflects on a delivery's socket addresses, which Java 17 forbids. The map is the same. */
     private static Message withoutAddresses(Message message) {

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import org.apache.rocketmq.common.MQVersion;
 
 /** The RocketMQ on the class path. The tests are compiled once, against the newest. */
-final class Version {
-    static final String NAME =
+public final class Version {
+    public static final String NAME =
             MQVersion.getVersionDesc(MQVersion.CURRENT_VERSION).substring(1).replace('_', '.');
-    static final boolean IS_5 = NAME.startsWith("5.");
+    public static final boolean IS_5 = NAME.startsWith("5.");
 
     private Version() {}
 
