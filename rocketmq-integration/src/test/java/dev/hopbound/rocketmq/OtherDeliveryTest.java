@@ -13,6 +13,7 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
 import io.opentelemetry.context.Scope;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.rocketmq.client.apis.message.Message;
@@ -66,6 +67,24 @@ class OtherDeliveryTest {
 
         assertThat(sent).containsEntry("baggage", "tenant=second");
         assertThat(sent.get("traceparent")).contains(OTHER_TRACE);
+    }
+
+    @Test
+    void aCopyOfAnUntracedDeliveryStartsAChainOfItsOwn() {
+        first.putAll(properties("UNIQ_KEY", "A", "MIN_OFFSET", "0", "MAX_OFFSET", Long.toString(9)));
+        Map<String, String> untraced = properties("UNIQ_KEY", "B", "MIN_OFFSET", "0", "MAX_OFFSET", Long.toString(9));
+
+        Map<String, String> sent = hooks.resend(first, consumed -> message(untraced));
+        Map<String, String> stripped = hooks.resend(first, consumed -> {
+            consumed.getProperties().keySet().retainAll(Arrays.asList("MIN_OFFSET", "MAX_OFFSET"));
+            return consumed;
+        });
+
+        assertThat(sent).containsOnlyKeys("UNIQ_KEY", "traceparent", "tracestate");
+        assertThat(sent.get("traceparent")).doesNotContain(TRACE);
+        assertThat(stripped.get("traceparent"))
+                .as("the current one, less its tracing fields")
+                .contains(TRACE);
     }
 
     @Test

@@ -16,12 +16,15 @@ import java.io.ObjectOutputStream;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
+import org.apache.rocketmq.common.message.MessageBatch;
 import org.apache.rocketmq.remoting.RPCHook;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.junit.jupiter.api.Test;
@@ -38,13 +41,27 @@ class LentEditIT extends BrokerScenario {
     private final String path = own.get("rpcId");
 
     @ParameterizedTest
-    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
-    void aSendThatAnRpcHookFailsLeavesNothingBehind(boolean laterHookLists, boolean subclass) throws Exception {
+    @CsvSource({"none, false", "none, true", "lists, false", "lists, true", "replaces, false", "lists after bare, false"
+    })
+    void aSendThatAnRpcHookFailsLeavesNothingBehind(String laterHook, boolean subclass) throws Exception {
         DefaultMQProducer producer = start(new DefaultMQProducer(uniqueName("sender"), refusing()), created -> {
-            tracing.install(apart(created));
-            if (laterHookLists) {
+            if (laterHook.endsWith("bare")) {
                 Mishaps.register(
-                        created, send -> new HashMap<>(send.getMessage().getProperties()).clear(), send -> {});
+                        apart(created), tracing.sendHook()::sendMessageBefore, tracing.sendHook()::sendMessageAfter);
+            } else {
+                tracing.install(apart(created));
+            }
+            if (!laterHook.equals("none")) {
+                Mishaps.register(
+                        created,
+                        send -> {
+                            Map<String, String> copy =
+                                    new HashMap<>(send.getMessage().getProperties());
+                            if (laterHook.equals("replaces")) {
+                                MessageAccessor.setProperties(send.getMessage(), copy);
+                            }
+                        },
+                        send -> {});
             }
         });
         Message failing = subclass ? new Stamped(topic) : Messages.plain(topic, "hello");
@@ -56,7 +73,8 @@ class LentEditIT extends BrokerScenario {
 
         assertThat(failing.getProperty("traceparent")).isNull();
         assertThat(serialized(failing)).doesNotContain("traceparent", "LentProperties");
-        assertThat(subclass || failing.getProperties() == map).isTrue();
+        assertThat(subclass || laterHook.equals("replaces") || failing.getProperties() == map)
+                .isTrue();
         untracedProducer().send(failing);
         assertThat(onlyStored().getProperties()).doesNotContainKeys("baggage", "traceparent");
         // With no after-hook, its span ends once the client has let go of the attempt.
@@ -67,13 +85,15 @@ class LentEditIT extends BrokerScenario {
     }
 
     @Test
-    void aLaterHookReadsTheEditAndWritesToTheApplicationsMap() throws Exception {
+    void aLaterHookCanAskForTheIdsAndWritesToTheApplicationsMap() throws Exception {
         Inbox<String> ids = new Inbox<>();
         Inbox<Map<String, String>> elsewhere = new Inbox<>();
         sendPast(sent -> {
             HashMap<String, String> properties = (HashMap<String, String>) sent.getProperties();
-            ids.add(new HashMap<>(properties).get("traceparent"));
-            properties.putAll(new HashMap<>(properties));
+            ids.add(properties.get("traceparent"));
+            Map<String, String> copy = new HashMap<>(properties);
+            properties.clear();
+            properties.putAll(copy);
             properties.merge("clientAppId", "!", String::concat);
             properties.keySet().removeIf("uberctx-us"::equals);
             elsewhere.add(CompletableFuture.supplyAsync(() -> new HashMap<>(sent.getProperties()))
@@ -106,13 +126,39 @@ class LentEditIT extends BrokerScenario {
         assertThat(message.getProperties()).isInstanceOf(TreeMap.class).isEqualTo(expected);
     }
 
+    @Test
+    void aLaterHookThatAppendsToTheBaggageLeavesNothingOfTheSendsOnTheMessage() throws Exception {
+        sendPast(sent ->
+                sent.putUserProperty("baggage", Objects.toString(sent.getProperty("baggage"), "") + "region=eu"));
+
+        assertThat(onlyStored().getProperties()).containsEntry("baggage", "region=eu");
+        assertThat(own).containsEntry("baggage", "region=eu");
+    }
+
+    @Test
+    void aBatchThatALaterHookEncodesAnewIsStillTracedAndBounded() throws Exception {
+        Consumer<SendMessageContext> signing = send -> {
+            MessageBatch batch = (MessageBatch) send.getMessage();
+            batch.forEach(member -> member.putUserProperty("signed", "yes"));
+            batch.setBody(batch.encode());
+        };
+        producer(created -> {
+                    tracing.install(created);
+                    Mishaps.register(created, signing, send -> {});
+                })
+                .send(Collections.singletonList(message));
+
+        assertThat(onlyStored().getProperties()).containsEntry("signed", "yes").containsKey("traceparent");
+        Messages.assertCompacted(onlyStored().getProperties());
+    }
+
     @ParameterizedTest
     @EnumSource(RoundTrip.class)
     void aLaterHookCanSerializeTheMessage(RoundTrip serializer) throws Exception {
         Inbox<Object> copies = new Inbox<>();
         sendPast(sent -> {
             Throwable failure = catchThrowable(() -> {
-                assertThat(serialized(sent)).contains("traceparent").doesNotContain("hopbound");
+                assertThat(serialized(sent)).doesNotContain("traceparent", "hopbound");
                 copies.add(serializer.of(sent));
             });
             if (failure != null) {
@@ -125,7 +171,7 @@ class LentEditIT extends BrokerScenario {
                         Message.class,
                         copy -> assertThat(copy.getProperties())
                                 .containsEntry("clientAppId", "AlertService")
-                                .containsKey("traceparent"));
+                                .doesNotContainKey("traceparent"));
         Messages.assertCompacted(onlyStored().getProperties());
     }
 

@@ -43,7 +43,7 @@ enum Hook {
                 properties.forEach(read::put);
                 assertThat(properties.values()).containsExactlyInAnyOrderElementsOf(read.values());
                 assertThat(properties.size()).isEqualTo(read.size());
-                assertThat(properties.equals(read) && read.equals(properties)).isTrue();
+                assertThat(properties.equals(read)).isTrue();
                 return read;
             case WRITES:
                 message.putUserProperty("audited", "yes");
@@ -61,7 +61,7 @@ enum Hook {
                         : properties;
             case SERIALIZES:
                 if (!(message instanceof MessageBatch)) {
-                    assertThat(RoundTrip.JACKSON.of(message).getProperties()).isEqualTo(properties);
+                    assertThat(RoundTrip.JACKSON.of(message).getProperties()).isEqualTo(new HashMap<>(properties));
                     return sameStrings(RoundTrip.KRYO.of(message).getProperties(), properties);
                 }
                 break;

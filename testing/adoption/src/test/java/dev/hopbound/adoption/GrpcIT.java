@@ -90,9 +90,8 @@ class GrpcIT {
                     ResendChain.through(service, LEVELS_IN_30_KB).resent();
 
             assertThat(resent).extracting(MessageExt::getStoreSize).isSortedAccordingTo(Comparator.reverseOrder());
-            // The Jaeger header still names the wrapper's span, so the next reader counts both tracers' sends.
             for (int earlier = 0; earlier < ResendChain.RESENDS; earlier++) {
-                ResendChain.assertCarries(resent.get(earlier), LEVELS_IN_30_KB + 2 * earlier + 1);
+                ResendChain.assertCarries(resent.get(earlier), LEVELS_IN_30_KB + earlier + 1);
             }
             String agents = ResendChain.senderOf(resent.get(0));
             service.await(

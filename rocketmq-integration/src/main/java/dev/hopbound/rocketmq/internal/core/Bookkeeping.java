@@ -110,6 +110,13 @@ public final class Bookkeeping {
         }
     }
 
+    /** Returns a string that the client has made for one fetched message alone, if this is that or a copy of it. */
+    static @Nullable String fetchMarkOf(Map<String, String> properties) {
+        String offset = properties.get("MAX_OFFSET");
+        String receipt = properties.get(RECEIPT);
+        return isReceipt(receipt) ? receipt : isNumber(offset, 1) ? offset : null;
+    }
+
     private static void removeHistory(Map<String, String> properties) {
         removeDelivered(properties, OF_A_STORE);
         removeDelivered(properties, OF_A_RETRY);

@@ -12,7 +12,9 @@ import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
 import io.opentelemetry.context.ImplicitContextKeyed;
+import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Delivered implements ImplicitContextKeyed {
     private static final ContextKey<Delivered> KEY = ContextKey.named("hopbound-delivered");
-    private static final Delivered NOTHING =
-            new Delivered(SpanContext.getInvalid(), SpanContext.getInvalid(), Baggage.empty(), null);
+    private static final Delivered NOTHING = new Delivered(
+            SpanContext.getInvalid(), SpanContext.getInvalid(), Baggage.empty(), null, Collections.emptyMap());
 
     /**
      * The tracing values of deliveries that have no {@code traceparent}, by identity. A copy shares those strings, and
@@ -41,7 +43,17 @@ public final class Delivered implements ImplicitContextKeyed {
     /** Its {@code traceparent}, or else what {@link #LEGACY_VALUES} has for its values. */
     private final @Nullable Object identity;
 
-    private Delivered(SpanContext sender, SpanContext consumer, Baggage baggage, @Nullable Object identity) {
+    private final @Nullable String messageId;
+    private final @Nullable String fetchMark;
+
+    private Delivered(
+            SpanContext sender,
+            SpanContext consumer,
+            Baggage baggage,
+            @Nullable Object identity,
+            Map<String, String> properties) {
+        this.messageId = properties.get("UNIQ_KEY");
+        this.fetchMark = Bookkeeping.fetchMarkOf(properties);
         this.sender = sender;
         this.consumer = consumer;
         this.baggage = baggage;
@@ -64,7 +76,8 @@ public final class Delivered implements ImplicitContextKeyed {
                 Contexts.senderOf(extracted),
                 Span.fromContext(traced).getSpanContext(),
                 Baggage.fromContext(extracted),
-                identity));
+                identity,
+                properties));
     }
 
     /** Returns {@link #copyTo} for a context that holds nothing but tracing, which saves the copy on an idle thread. */
@@ -92,7 +105,7 @@ public final class Delivered implements ImplicitContextKeyed {
 
     /** Returns the caller's context, less its delivery if the message that it sends is a copy of another. */
     public static Context withoutOtherDelivery(Context caller, Context extracted, Map<String, String> properties) {
-        Delivered current = extracted == Context.root() ? NOTHING : in(caller);
+        Delivered current = in(caller);
         return current != NOTHING
                         && current.isOtherThan(Span.fromContext(caller).getSpanContext(), extracted, properties)
                 ? copyTo(caller, Context.root())
@@ -109,6 +122,7 @@ public final class Delivered implements ImplicitContextKeyed {
         return delivered != null ? delivered : NOTHING;
     }
 
+    @SuppressWarnings("ReferenceEquality") // Only a copy has the very string.
     private boolean isOtherThan(SpanContext span, Context extracted, Map<String, String> properties) {
         if (span.isValid() && consumer.isValid() && !span.getTraceId().equals(consumer.getTraceId())) {
             // The application has left this delivery's trace, and chosen the parent itself.
@@ -122,9 +136,14 @@ public final class Delivered implements ImplicitContextKeyed {
         if (traceparent != null && from.isValid()) {
             return !traceparent.equals(identity);
         }
-        return properties.values().stream()
-                .map(value -> value == null ? null : LEGACY_VALUES.get(value))
-                .anyMatch(token -> token != null && !token.equals(identity));
+        String mark = Bookkeeping.fetchMarkOf(properties);
+        if (mark != null) {
+            return mark != fetchMark && !Objects.equals(properties.get("UNIQ_KEY"), messageId);
+        }
+        return extracted != Context.root()
+                && properties.values().stream()
+                        .map(value -> value == null ? null : LEGACY_VALUES.get(value))
+                        .anyMatch(token -> token != null && !token.equals(identity));
     }
 
     private static boolean isSame(SpanContext a, SpanContext b) {

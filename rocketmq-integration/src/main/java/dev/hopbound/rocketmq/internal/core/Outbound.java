@@ -48,8 +48,10 @@ public final class Outbound {
         if (send.mode != Mode.ENFORCE) {
             return;
         }
+        // Before the bookkeeping goes, which shows whose copy it is.
+        Context own = Delivered.withoutOtherDelivery(caller, extracted, draft);
         Bookkeeping.removeStale(draft, send.destination.topic, send.namespace);
-        Edit edit = parts.spans != null ? trace(send, draft, extracted, caller, editor) : bound(draft, editor);
+        Edit edit = parts.spans != null ? trace(send, draft, extracted, own, editor) : bound(draft, editor);
         draft.edit = edit;
         if (edit.isSqueezed() && !draft.containsKey(TraceParent.KEY)) {
             explainMarks(send, draft);
@@ -103,14 +105,13 @@ public final class Outbound {
     /** If the span cannot start, only the span is lost. */
     private Edit trace(
             Send send, Draft draft, Context extracted, Context caller, HeaderEditor<Map<String, String>> editor) {
-        Context own = Delivered.withoutOtherDelivery(caller, extracted, draft);
-        draft.context = editor.parentOf(own, extracted);
+        draft.context = editor.parentOf(caller, extracted);
         try {
             Span span = requireNonNull(parts.spans).start(SpanKind.PRODUCER, send, draft, draft.context);
             send.add(span);
             draft.context = draft.context.with(span);
             if (ReceivedState.orNothing(extracted).predecessor() != null
-                    && !Span.fromContext(own).getSpanContext().isValid()) {
+                    && !Span.fromContext(caller).getSpanContext().isValid()) {
                 send.count(Metric.ROLLOVERS, 1);
             }
         } catch (Throwable e) {

@@ -131,8 +131,8 @@ public final class Warnings implements Failures {
         warn(
                 "prepared",
                 topic,
-                "One Message object was prepared by two callers%s before it was sent, so it goes without the context of"
-                        + " either. Use a new Message for each send");
+                "One Message object was prepared by two callers%s before it was sent, so under autoBatch or an executor that was"
+                        + " left in place it goes without the context of either. Use a new Message for each send");
     }
 
     public void deliveredAgain(String topic) {

@@ -23,6 +23,10 @@ final class Attempt {
     @Nullable
     Loan loan;
 
+    /** It holds the batch, so it is set only where {@link LastSendHook} is sure to take it. */
+    @Nullable
+    Runnable batchCheck;
+
     /** The calls of the after-hook that may still come with no outcome: one for each registration of the hook. */
     private short callsWithoutOutcome = 1;
 
@@ -33,6 +37,16 @@ final class Attempt {
 
     synchronized void countRegistration() {
         callsWithoutOutcome++;
+    }
+
+    /** Puts the edit back where a later hook has replaced the map or the batch's body. */
+    synchronized void readyForEncoder(Loan.Readers readers) {
+        loan = loan == null ? null : loan.renew(readers);
+        Runnable batch = batchCheck;
+        batchCheck = null;
+        if (batch != null) {
+            batch.run();
+        }
     }
 
     /** Ends the loan, and returns it the first time. */

@@ -5,8 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.rocketmq.common.message.MessageDecoder;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +65,7 @@ final class BatchBody {
         private final int start;
         private final int properties;
         private final int end;
+        private Map<String, @Nullable String> changes = Collections.emptyMap();
         private byte @Nullable [] edited;
 
         private Member(byte[] batch, int start, int properties, int end) {
@@ -73,6 +77,16 @@ final class BatchBody {
 
         ByteBuffer body() {
             return ByteBuffer.wrap(batch, start + HEADER, properties - Short.BYTES - start - HEADER);
+        }
+
+        /** Makes the changes that were made to another, if that is the member as it was before them. */
+        void changeLike(Member other) {
+            Map<String, String> mine = properties();
+            Map<String, String> theirs = other.properties();
+            if (Stream.concat(Stream.of("UNIQ_KEY"), other.changes.keySet().stream())
+                    .allMatch(key -> Objects.equals(mine.get(key), theirs.get(key)))) {
+                change(other.changes);
+            }
         }
 
         /** Returns a new map of the properties that it came with. */
@@ -87,6 +101,7 @@ final class BatchBody {
          * @param changes the new values, and null for each key that goes
          */
         void change(Map<String, @Nullable String> changes) {
+            this.changes = changes;
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             for (int from = properties; from < end; ) {
                 int to = indexOf(VALUE_END, from, end);

@@ -96,7 +96,10 @@ final class CallerContextExecutor {
         if (arguments != null && method.getName().equals("equals")) {
             return arguments[0] == proxy;
         }
-        if (arguments != null && method.getParameterTypes()[0] == Runnable.class && arguments[0] != null) {
+        if (arguments != null
+                && method.getName().equals("submit")
+                && method.getParameterTypes()[0] == Runnable.class
+                && arguments[0] != null) {
             arguments[0] = underCallersContext((Runnable) arguments[0]);
         }
         try {

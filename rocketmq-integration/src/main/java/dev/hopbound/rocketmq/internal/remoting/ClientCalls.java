@@ -20,23 +20,24 @@ final class ClientCalls {
 
     private ClientCalls() {}
 
-    /** Returns whether the client itself is certain to be the next to list a message's properties after this hook. */
-    static boolean encodesRightAfter(SendMessageHook hook, DefaultMQProducerImpl producer)
-            throws IllegalAccessException {
-        List<?> hooks = SEND_HOOKS == null ? Collections.emptyList() : (List<?>) SEND_HOOKS.get(producer);
-        for (int i = hooks.size() - 1; i >= 0; i--) {
-            String type = hooks.get(i) == null ? "" : hooks.get(i).getClass().getName();
-            if (hooks.get(i) == hook) {
-                return hooks.indexOf(hook) == i;
-            } else if (type.equals("dev.hopbound.agent.hooks.SendSlot")) {
-                // The agent extension has put that in this hook's place.
-                return !hooks.contains(hook);
-            } else if (!type.endsWith(".SendMessageTraceHookImpl")) {
-                // Only RocketMQ's own message trace, which start() adds, is known not to list them.
-                return false;
-            }
+    /** Returns who may list a message's properties once this hook has run. */
+    static Loan.Readers readersAfter(SendMessageHook hook, @Nullable DefaultMQProducerImpl producer) {
+        if (producer == null) {
+            return Loan.Readers.UNKNOWN;
         }
-        return false;
+        try {
+            if (SEND_HOOKS != null && isLast(hook, (List<?>) SEND_HOOKS.get(producer))) {
+                return Loan.Readers.CLIENT;
+            }
+        } catch (IllegalAccessException onlySlower) {
+            // The stack tells the same.
+        }
+        return Loan.Readers.HOOKS_THEN_CLIENT;
+    }
+
+    private static boolean isLast(SendMessageHook hook, List<?> hooks) {
+        int last = hooks.size() - 1;
+        return last >= 0 && hooks.get(last) == hook && hooks.indexOf(hook) == last;
     }
 
     /** Returns whether this thread is in a send and past its before-hooks. It takes microseconds. */

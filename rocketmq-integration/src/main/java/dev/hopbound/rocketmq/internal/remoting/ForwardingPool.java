@@ -12,7 +12,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 
-/** A {@link ThreadPoolExecutor} with no threads of its own: it wraps each task, and all else is the real pool's. */
+/** A {@link ThreadPoolExecutor} with no threads of its own: it wraps each task that is submitted, and all else is the real pool's. */
 final class ForwardingPool extends ThreadPoolExecutor {
     private final ThreadPoolExecutor pool;
     private final UnaryOperator<Runnable> wrapper;
@@ -25,7 +25,7 @@ final class ForwardingPool extends ThreadPoolExecutor {
 
     @Override
     public void execute(Runnable task) {
-        pool.execute(wrapper.apply(requireNonNull(task)));
+        pool.execute(task);
     }
 
     /** The client calls this one. The queue and a rejection handler get the real pool's own kind of future. */

@@ -1,5 +1,6 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import dev.hopbound.internal.trace.TraceParent;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,8 +13,9 @@ import org.apache.rocketmq.common.message.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands in the place of a message's map while sends have a {@link Loan} on it. A lending thread reads its own edit, every
- * other thread reads the application's map, and every write reaches the application's map.
+ * Stands in the place of a message's map while sends have a {@link Loan} on it. The client's encoder reads the edit of its
+ * thread. To everyone else this is the application's map, except that a later hook can ask for {@code traceparent} by
+ * name. So nothing that a hook copies or computes can carry this send's fields to another.
  *
  * <p>It extends the JDK's map only so that it can be cast to one, and holds no entry itself.
  */
@@ -70,20 +72,27 @@ final class LentProperties extends LinkedHashMap<String, String> {
         return loan;
     }
 
-    private Map<String, String> seen() {
+    /** Returns this thread's edit, if it has one. */
+    private Map<String, String> lent() {
         Loan loan = loanOfThisThread();
         return loan == null || loan.returned ? own : loan.edited;
+    }
+
+    /** Returns the same, unless a hook may be the reader. */
+    private Map<String, String> seen() {
+        Loan loan = loanOfThisThread();
+        return loan == null || loan.returned || loan.isAmongHooks() ? own : loan.edited;
+    }
+
+    private Map<String, String> mapFor(Object key) {
+        return TraceParent.KEY.equals(key) ? lent() : seen();
     }
 
     /** This is what the client's encoder calls. */
     @Override
     public Set<Map.Entry<String, String>> entrySet() {
         Loan loan = loanOfThisThread();
-        if (loan == null) {
-            return own.entrySet();
-        }
-        loan.listed();
-        return loan.edited.entrySet();
+        return loan != null && loan.listed() ? loan.edited.entrySet() : own.entrySet();
     }
 
     @Override
@@ -93,12 +102,12 @@ final class LentProperties extends LinkedHashMap<String, String> {
 
     @Override
     public Object clone() {
-        return own.getClass() == HashMap.class ? new HashMap<>(seen()) : new LinkedHashMap<>(seen());
+        return own.getClass() == HashMap.class ? new HashMap<>(own) : new LinkedHashMap<>(own);
     }
 
     /** Java's serialization and Hessian call it. */
     Object writeReplace() {
-        return seen() == own ? own : clone();
+        return own;
     }
 
     @Override
@@ -113,7 +122,7 @@ final class LentProperties extends LinkedHashMap<String, String> {
 
     @Override
     public boolean containsKey(Object key) {
-        return seen().containsKey(key);
+        return mapFor(key).containsKey(key);
     }
 
     @Override
@@ -123,78 +132,78 @@ final class LentProperties extends LinkedHashMap<String, String> {
 
     @Override
     public @Nullable String get(Object key) {
-        return seen().get(key);
+        return mapFor(key).get(key);
     }
 
     @Override
-    public String getOrDefault(Object key, String otherwise) {
-        return seen().getOrDefault(key, otherwise);
+    public @Nullable String getOrDefault(Object key, String otherwise) {
+        return containsKey(key) ? get(key) : otherwise;
     }
 
     @Override
     public @Nullable String put(String key, String value) {
-        return seen().put(key, value);
+        return lent().put(key, value);
     }
 
     @Override
     public void putAll(Map<? extends String, ? extends String> more) {
-        seen().putAll(more);
+        more.forEach(this::put);
     }
 
     @Override
     public @Nullable String putIfAbsent(String key, String value) {
-        return seen().putIfAbsent(key, value);
+        return own.putIfAbsent(key, value);
     }
 
     @Override
     public @Nullable String remove(Object key) {
-        return seen().remove(key);
+        return lent().remove(key);
     }
 
     @Override
     public boolean remove(Object key, Object value) {
-        return seen().remove(key, value);
+        return own.remove(key, value);
     }
 
     @Override
     public @Nullable String replace(String key, String value) {
-        return seen().replace(key, value);
+        return own.replace(key, value);
     }
 
     @Override
     public boolean replace(String key, String expected, String value) {
-        return seen().replace(key, expected, value);
+        return own.replace(key, expected, value);
     }
 
     @Override
     public void replaceAll(BiFunction<? super String, ? super String, ? extends String> function) {
-        seen().replaceAll(function);
+        own.replaceAll(function);
     }
 
     @Override
     public String computeIfAbsent(String key, Function<? super String, ? extends String> function) {
-        return seen().computeIfAbsent(key, function);
+        return own.computeIfAbsent(key, function);
     }
 
     @Override
     public String computeIfPresent(String key, BiFunction<? super String, ? super String, ? extends String> function) {
-        return seen().computeIfPresent(key, function);
+        return own.computeIfPresent(key, function);
     }
 
     @Override
     public String compute(String key, BiFunction<? super String, ? super String, ? extends String> function) {
-        return seen().compute(key, function);
+        return own.compute(key, function);
     }
 
     @Override
     public String merge(
             String key, String value, BiFunction<? super String, ? super String, ? extends String> function) {
-        return seen().merge(key, value, function);
+        return own.merge(key, value, function);
     }
 
     @Override
     public void clear() {
-        seen().clear();
+        own.clear();
     }
 
     @Override

@@ -4,6 +4,7 @@ import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
@@ -41,15 +42,14 @@ final class Loan extends WeakReference<Message> {
     volatile boolean returned;
 
     private final LentProperties view;
-    private final Readers readers;
     private final Object lock;
+    private Readers readers;
     private int encoderPasses;
 
-    private Loan(
-            Message message, LentProperties view, Map<String, @Nullable String> changes, Readers readers, Object lock) {
+    private Loan(Message message, LentProperties view, EditedMap edited, Readers readers, Object lock) {
         super(message);
         this.view = view;
-        this.edited = new EditedMap(view.own, changes);
+        this.edited = edited;
         this.readers = readers;
         this.lock = lock;
     }
@@ -62,38 +62,55 @@ final class Loan extends WeakReference<Message> {
 
     /** @param changes the new values, and null for each key that goes */
     static Loan lend(Message message, Map<String, @Nullable String> changes, Readers readers) {
+        return lend(message, own -> new EditedMap(own, changes), readers);
+    }
+
+    private static Loan lend(Message message, Function<Map<String, String>, EditedMap> edit, Readers readers) {
         Object lock = LOCKS[System.identityHashCode(message) & (LOCKS.length - 1)];
         synchronized (lock) {
             Map<String, String> held = heldBy(message);
             LentProperties view = held instanceof LentProperties && ((LentProperties) held).isLentTo(message)
                     ? (LentProperties) held
                     : new LentProperties(held == null ? new HashMap<>() : LentProperties.unwrap(held));
-            Loan loan = new Loan(message, view, changes, readers, lock);
+            Loan loan = new Loan(message, view, edit.apply(view.own), readers, lock);
             view.add(loan);
             MessageAccessor.setProperties(message, view);
             return loan;
         }
     }
 
-    /** The view calls this when the lending thread lists its entries. */
-    void listed() {
-        if (readers == Readers.CLIENT
-                || (readers == Readers.HOOKS_THEN_CLIENT && (returned || ClientCalls.isEncoding()))) {
+    /** Returns whether the application's own hooks may still be running. */
+    boolean isAmongHooks() {
+        return readers == Readers.HOOKS_THEN_CLIENT;
+    }
+
+    /** The view calls this when the lending thread lists its entries. Returns whether that is to encode them. */
+    boolean listed() {
+        if (isAmongHooks() && !returned && !ClientCalls.isEncoding()) {
+            return false;
+        }
+        if (readers != Readers.UNKNOWN) {
             giveBack(++encoderPasses >= ClientCalls.ENCODER_PASSES);
         }
+        return true;
     }
 
-    /** Ends it for certain. */
-    void end() {
+    /** Returns the loan for the encoder, now that the hooks have run. It is a new one if a hook has replaced the map. */
+    Loan renew(Readers now) {
         Message message = get();
-        Map<String, String> held = message == null || returned ? null : heldBy(message);
-        giveBack(true);
-        if (held != null && held != view.own && !(held instanceof LentProperties)) {
-            // A later hook has put a map of its own on the message, and may have copied the edit into it.
-            edited.removeEditFrom(held);
+        if (message == null || returned || heldBy(message) == view) {
+            readers = now;
+            return this;
         }
+        end();
+        return lend(message, edited::over, now);
     }
 
+    void end() {
+        giveBack(true);
+    }
+
+    /** @param forget whether the encoder is done with the view too */
     private void giveBack(boolean forget) {
         synchronized (lock) {
             Message message = get();

@@ -34,6 +34,7 @@ public final class SendHook implements SendMessageHook {
     private final SendsInFlight inFlight;
     private final @Nullable DefaultMQProducer producer;
     private final @Nullable CallerContextExecutor executor;
+    private @Nullable LastSendHook last;
 
     /** Makes a bare hook, which knows nothing of its producer. */
     public SendHook(TracingParts parts, SendsInFlight inFlight) {
@@ -59,7 +60,10 @@ public final class SendHook implements SendMessageHook {
         if (standIn != null) {
             standIn.install();
         }
-        client.registerSendMessageHook(new SendHook(parts, inFlight, target, standIn));
+        SendHook hook = new SendHook(parts, inFlight, target, standIn);
+        hook.last = new LastSendHook(client, hook, inFlight, parts.warnings);
+        client.registerSendMessageHook(hook);
+        client.registerCheckForbiddenHook(hook.last);
     }
 
     public void prepare(Message message) {
@@ -93,7 +97,7 @@ public final class SendHook implements SendMessageHook {
         }
     }
 
-    private void before(SendMessageContext context) throws IllegalAccessException {
+    private void before(SendMessageContext context) {
         SendsInFlight.Key key = new SendsInFlight.Key(context);
         Attempt same = inFlight.find(key);
         if (same != null) {
@@ -113,7 +117,7 @@ public final class SendHook implements SendMessageHook {
         Attempt attempt = new Attempt(send, key);
         try {
             if (message instanceof MessageBatch) {
-                editBatch(send, context, (MessageBatch) message);
+                editBatch(attempt, context, (MessageBatch) message);
             } else {
                 editSingle(attempt, context, message);
             }
@@ -145,8 +149,7 @@ public final class SendHook implements SendMessageHook {
         attempt.send.passFatalError();
     }
 
-    private void editSingle(Attempt attempt, SendMessageContext context, Message message)
-            throws IllegalAccessException {
+    private void editSingle(Attempt attempt, SendMessageContext context, Message message) {
         Draft draft = Draft.of(Loan.propertiesOf(message));
         Prepared prepared = Prepared.of(message);
         Context caller =
@@ -155,13 +158,14 @@ public final class SendHook implements SendMessageHook {
         int budget = Math.min(sizeLimitFor(bodySize) - bodySize, PropertyBudget.LIMIT) - PropertyBudget.RESERVE;
         outbound.edit(attempt.send, draft, caller, PropertyBudget.limits(budget));
         if (attempt.send.mode == Mode.ENFORCE) {
-            attempt.loan = Loan.lend(message, draft.changes, readersOf(context));
+            attempt.loan = Loan.lend(message, draft.changes, ClientCalls.readersAfter(this, context.getProducer()));
         }
         outbound.report(attempt.send, draft, caller);
     }
 
     /** Properties on the batch itself are dropped by some brokers and override the members' on others. */
-    private void editBatch(Send send, SendMessageContext context, MessageBatch batch) {
+    private void editBatch(Attempt attempt, SendMessageContext context, MessageBatch batch) {
+        Send send = attempt.send;
         List<BatchBody.Member> members = BatchBody.decode(batch.getBody());
         if (members == null) {
             if (send.mode == Mode.ENFORCE) {
@@ -190,8 +194,24 @@ public final class SendHook implements SendMessageHook {
         if (changed) {
             // The client puts the old body back when this attempt is over.
             batch.setBody(BatchBody.encode(members));
+            byte[] body = batch.getBody();
+            // The members of an autoBatch have no ids by which to find them again.
+            if (last != null && last.follows && !gathered) {
+                attempt.batchCheck = () -> editAgainIfReplaced(batch, body, members);
+            }
         }
         reports.forEach(Runnable::run);
+    }
+
+    /** A later hook that encodes the batch anew from the caller's objects would drop the edit. */
+    private static void editAgainIfReplaced(MessageBatch batch, byte[] body, List<BatchBody.Member> edited) {
+        List<BatchBody.Member> members = batch.getBody() == body ? null : BatchBody.decode(batch.getBody());
+        if (members != null && members.size() == edited.size()) {
+            for (int i = 0; i < members.size(); i++) {
+                members.get(i).changeLike(edited.get(i));
+            }
+            batch.setBody(BatchBody.encode(members));
+        }
     }
 
     /** The object counts only while it has the member's body: a hook may have put the members in another order. */
@@ -212,14 +232,6 @@ public final class SendHook implements SendMessageHook {
         int limit = producer == null ? DEFAULT_MAX_MESSAGE_SIZE : producer.getMaxMessageSize();
         // A larger body shows that the limit was raised, to who knows what.
         return bodySize > limit ? Integer.MAX_VALUE : limit;
-    }
-
-    private Loan.Readers readersOf(SendMessageContext context) throws IllegalAccessException {
-        DefaultMQProducerImpl client = context.getProducer();
-        if (client == null) {
-            return Loan.Readers.UNKNOWN;
-        }
-        return ClientCalls.encodesRightAfter(this, client) ? Loan.Readers.CLIENT : Loan.Readers.HOOKS_THEN_CLIENT;
     }
 
     private void checkNotRegrown(Send send, Map<String, String> sent) {
