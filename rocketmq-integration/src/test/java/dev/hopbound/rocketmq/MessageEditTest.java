@@ -93,6 +93,15 @@ class MessageEditTest {
     }
 
     @Test
+    void whatAFailingListenerHasSetIsStillItsOwnInALocalRetry() {
+        MessageExt message = delivered(properties("MIN_OFFSET", "0", "MAX_OFFSET", "9"));
+        hooks.consume(() -> message.getProperties().put("RETRY_TOPIC", "parked-from") != null, message);
+        message.setReconsumeTimes(1);
+        hooks.consume(() -> true, message);
+        assertThat(hooks.send(message)).containsEntry("RETRY_TOPIC", "parked-from");
+    }
+
+    @Test
     void onlyARetryCopysWaitIsReset() {
         MessageExt consumed =
                 retried(properties("MIN_OFFSET", "0", "MAX_OFFSET", "9", "RETRY_TOPIC", TOPIC, "WAIT", "false"));

@@ -109,6 +109,14 @@ class OtherDeliveryTest {
     }
 
     @Test
+    void soDoesAnEntryThatTheThreadHadBeforeTheDeliveryBroughtItToo() {
+        Map<String, String> second = properties("traceparent", "00-" + OTHER_TRACE + "-19f4c2aa07d3e6b1-01");
+        try (Scope own = Baggage.builder().put("tenant", "first").build().makeCurrent()) {
+            assertThat(hooks.resend(first, consumed -> message(second))).containsEntry("baggage", "tenant=first");
+        }
+    }
+
+    @Test
     void aDeliveryInsideAnotherHasNothingOfIt() {
         ProcessScope outer = hooks.tracing.process(GROUP, delivered(first));
         ProcessScope inner = hooks.tracing.process(GROUP, delivered(properties()));

@@ -141,6 +141,15 @@ class SharedMessageIT extends BrokerScenario {
     }
 
     @Test
+    void anAsyncSendWithNoContextDoesNotTakeTheOneThatItsMessageWasPreparedUnder() throws Exception {
+        try (Scope scope = baggageOf("other").makeCurrent()) {
+            tracing.prepare(shared);
+        }
+        tracedProducer().send(shared, new Outcome());
+        assertThat(onlyStored().getProperties()).containsKey("traceparent").doesNotContainKey("baggage");
+    }
+
+    @Test
     void aKeptMapStaysTheMessages() throws Exception {
         DefaultMQProducer producer = tracedProducer();
         Map<String, String> kept = shared.getProperties();

@@ -12,7 +12,6 @@ import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
 import io.opentelemetry.context.ImplicitContextKeyed;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Delivered implements ImplicitContextKeyed {
     private static final ContextKey<Delivered> KEY = ContextKey.named("hopbound-delivered");
-    private static final Delivered NOTHING = new Delivered(
-            SpanContext.getInvalid(), SpanContext.getInvalid(), Baggage.empty(), null, Collections.emptyMap());
+    private static final Delivered NOTHING =
+            new Delivered(SpanContext.getInvalid(), SpanContext.getInvalid(), Baggage.empty(), null, null, null);
 
     /**
      * The tracing values of deliveries that have no {@code traceparent}, by identity. A copy shares those strings, and
@@ -51,9 +50,10 @@ public final class Delivered implements ImplicitContextKeyed {
             SpanContext consumer,
             Baggage baggage,
             @Nullable Object identity,
-            Map<String, String> properties) {
-        this.messageId = properties.get("UNIQ_KEY");
-        this.fetchMark = Bookkeeping.fetchMarkOf(properties);
+            @Nullable String messageId,
+            @Nullable String fetchMark) {
+        this.messageId = messageId;
+        this.fetchMark = fetchMark;
         this.sender = sender;
         this.consumer = consumer;
         this.baggage = baggage;
@@ -77,7 +77,8 @@ public final class Delivered implements ImplicitContextKeyed {
                 Span.fromContext(traced).getSpanContext(),
                 Baggage.fromContext(extracted),
                 identity,
-                properties));
+                properties.get("UNIQ_KEY"),
+                Bookkeeping.fetchMarkOf(properties)));
     }
 
     /** Returns {@link #copyTo} for a context that holds nothing but tracing, which saves the copy on an idle thread. */
@@ -91,16 +92,18 @@ public final class Delivered implements ImplicitContextKeyed {
      */
     public static Context copyTo(Context current, Context traced) {
         Baggage baggage = Baggage.fromContext(traced);
-        Baggage own = in(current).withoutOwn(Baggage.fromContext(current));
+        Baggage own = without(Baggage.fromContext(current), in(current).baggage);
+        Delivered delivered = in(traced);
         if (!own.isEmpty()) {
             BaggageBuilder both = own.toBuilder();
             baggage.forEach((key, entry) -> both.put(key, entry.getValue(), entry.getMetadata()));
             baggage = both.build();
+            delivered = delivered.besides(own);
         }
         return current.with(Span.fromContext(traced))
                 .with(baggage)
                 .with(ReceivedState.orNothing(traced))
-                .with(in(traced));
+                .with(delivered);
     }
 
     /** Returns the caller's context, less its delivery if the message that it sends is a copy of another. */
@@ -152,17 +155,23 @@ public final class Delivered implements ImplicitContextKeyed {
                 && a.getTraceId().equals(b.getTraceId());
     }
 
-    /** Returns the entries that the application has added or changed since this delivery. */
-    private Baggage withoutOwn(Baggage current) {
-        if (baggage.isEmpty()) {
-            return current;
+    /** An entry that the thread had already is the application's, though the message has it too. */
+    private Delivered besides(Baggage own) {
+        return baggage.isEmpty()
+                ? this
+                : new Delivered(sender, consumer, without(baggage, own), identity, messageId, fetchMark);
+    }
+
+    private static Baggage without(Baggage all, Baggage some) {
+        if (some.isEmpty()) {
+            return all;
         }
-        BaggageBuilder added = current.toBuilder();
-        baggage.forEach((key, entry) -> {
-            if (entry.getValue().equals(current.getEntryValue(key))) {
-                added.remove(key);
+        BaggageBuilder rest = all.toBuilder();
+        some.forEach((key, entry) -> {
+            if (entry.getValue().equals(all.getEntryValue(key))) {
+                rest.remove(key);
             }
         });
-        return added.build();
+        return rest.build();
     }
 }

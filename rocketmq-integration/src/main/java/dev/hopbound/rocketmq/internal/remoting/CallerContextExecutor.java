@@ -30,6 +30,7 @@ final class CallerContextExecutor {
     private final DefaultMQProducerImpl producer;
     private final Warnings warnings;
     private volatile @Nullable ExecutorService installed;
+    private volatile boolean leftInPlace;
 
     CallerContextExecutor(DefaultMQProducerImpl producer, Warnings warnings) {
         this.producer = producer;
@@ -42,12 +43,18 @@ final class CallerContextExecutor {
         if (actual == installed) {
             return false;
         }
+        leftInPlace = false;
         ExecutorService standIn = standInFor(actual);
         installed = standIn;
         if (standIn != actual) {
             producer.setAsyncSenderExecutor(standIn);
         }
         return standIn != actual;
+    }
+
+    /** Returns whether an async send gets its caller's context from the executor. */
+    boolean carriesContext() {
+        return !leftInPlace && producer.getAsyncSenderExecutor() == installed;
     }
 
     /** The client has no event for a new executor, so the first send through one is the earliest sign of it. */
@@ -69,6 +76,7 @@ final class CallerContextExecutor {
         Set<Class<?>> interfaces = new LinkedHashSet<>();
         for (Class<?> each = type; each != Object.class; each = each.getSuperclass()) {
             if (canBeNamed(each) && each != AbstractExecutorService.class) {
+                leftInPlace = true;
                 warnings.executorLeftInPlace(type);
                 return actual;
             }

@@ -129,6 +129,9 @@ public final class ConsumeHook implements ConsumeMessageHook {
 
     private void close(Reception reception, Outcome outcome) {
         current.set(null);
+        if (outcome != Outcome.SUCCESS) {
+            receiver.noteFailure(reception);
+        }
         receiver.reportUnparked(reception);
         reception.delivery.close(outcome);
     }

@@ -20,12 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes the remoting client's messages through {@link Inbound} and the limit on hops. */
 public final class Receiver {
-    /** The messages that came too large for the broker to take back. A local retry delivers the same object again. */
-    private final Set<MessageExt> rescued = Collections.newSetFromMap(Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .<MessageExt, Boolean>build()
-            .asMap());
+    /** The messages that came too large for the broker to take back. */
+    private final Set<MessageExt> rescued = weakSet();
+
+    /** A local retry delivers the same object again, with whatever the application has put on it. */
+    private final Set<MessageExt> failed = weakSet();
 
     final Warnings warnings;
     private final Inbound inbound;
@@ -51,7 +50,7 @@ public final class Receiver {
             List<Arrival> arrivals = new ArrayList<>(messages.size());
             List<MessageExt> taken = new ArrayList<>(messages.size());
             for (MessageExt message : messages) {
-                Arrival arrival = takeIn(message, group, hookContext);
+                Arrival arrival = takeIn(message, group, hookContext, first);
                 if (arrival != null) {
                     arrivals.add(arrival);
                     taken.add(message);
@@ -73,6 +72,10 @@ public final class Receiver {
         return reception;
     }
 
+    void noteFailure(Reception reception) {
+        failed.addAll(reception.messages);
+    }
+
     /** Warns of the runaways that no {@link GatedListener} has taken, and which the application therefore gets. */
     void reportUnparked(Reception reception) {
         if (reception.hasRunaways()) {
@@ -80,11 +83,12 @@ public final class Receiver {
         }
     }
 
-    private @Nullable Arrival takeIn(MessageExt message, String group, @Nullable ConsumeMessageContext hookContext) {
+    private @Nullable Arrival takeIn(
+            MessageExt message, String group, @Nullable ConsumeMessageContext hookContext, boolean first) {
         String topic = Namespaces.strip(message.getTopic(), null);
         Map<String, String> properties = Loan.propertiesOf(message);
         Arrival arrival = inbound.takeIn(topic, group, properties);
-        if (arrival != null) {
+        if (arrival != null && first && (failed.isEmpty() || !failed.contains(message))) {
             Bookkeeping.noteDelivery(properties, topic, Retries.isRetry(message, hookContext));
             if (Retries.hasTopicFromProperty(message)) {
                 // Bookkeeping goes by the identity of strings, and an application that names the topic copies nothing.
@@ -92,6 +96,14 @@ public final class Receiver {
             }
         }
         return arrival;
+    }
+
+    private static Set<MessageExt> weakSet() {
+        return Collections.newSetFromMap(Caffeine.newBuilder()
+                .weakKeys()
+                .executor(Runnable::run)
+                .<MessageExt, Boolean>build()
+                .asMap());
     }
 
     private void watch(Reception reception, Arrival arrival, MessageExt message) {

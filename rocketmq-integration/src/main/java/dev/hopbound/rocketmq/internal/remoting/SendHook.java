@@ -223,9 +223,12 @@ public final class SendHook implements SendMessageHook {
     }
 
     /** An executor that was left in place runs an async send with no context, and then the prepared one counts. */
-    private static Context callerOf(Send send, SendMessageContext context, @Nullable Context prepared) {
+    private Context callerOf(Send send, SendMessageContext context, @Nullable Context prepared) {
         Context current = ThreadScope.current(send);
-        return prepared != null && isAsync(context) && current == Context.root() ? prepared : current;
+        if (prepared == null || !isAsync(context) || (executor != null && executor.carriesContext())) {
+            return current;
+        }
+        return current == Context.root() ? prepared : current;
     }
 
     private int sizeLimitFor(int bodySize) {
