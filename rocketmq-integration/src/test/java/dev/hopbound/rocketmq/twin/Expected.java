@@ -44,7 +44,11 @@ final class Expected {
         Set<String> baggage = Origins.baggageIn(properties);
         allowedBaggage.addAll(baggage);
         if (isHooked && run.twin.traces) {
-            baggage.addAll(source != null ? addedBaggage : callersBaggage);
+            baggage.addAll(
+                    source != null || run.hasMarksOfAnEarlierDelivery(properties) ? addedBaggage : callersBaggage);
+            if (source == null && run.hasIdOfThisDelivery(properties)) {
+                allowedBaggage.addAll(callersBaggage);
+            }
             allowedBaggage.addAll(baggage);
             allowedBaggage.addAll(source != null ? Origins.baggageIn(source) : baggage);
             boolean hasRoom = !properties.containsKey("padding");

@@ -31,6 +31,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -232,6 +233,19 @@ final class Run {
         scopes.enterListener(Origins.baggageIn(message.getProperties()));
         thisDelivery.show(view("stored").fact("topic", failures > 0 ? "" : twin.anonymous(deliveryTopic)), message);
         reached.add(isDeadLetter() ? Failure.FAILS_UNTIL_DEAD : failures > 0 ? failure : receipt);
+    }
+
+    /** A copy of an untraced delivery is known by nothing else. */
+    @SuppressWarnings("ReferenceEquality") // Only a copy has the very string.
+    boolean hasMarksOfAnEarlierDelivery(Map<String, String> properties) {
+        return Stream.of("MAX_OFFSET", "POP_CK")
+                .filter(key -> origins.isFromADelivery(properties.get(key)))
+                .anyMatch(key -> properties.get(key) != delivery.getProperty(key));
+    }
+
+    /** An earlier round of the same message cannot be told from a serialized copy of this one. */
+    boolean hasIdOfThisDelivery(Map<String, String> properties) {
+        return delivery != null && Objects.equals(properties.get("UNIQ_KEY"), delivery.getProperty("UNIQ_KEY"));
     }
 
     private boolean isDeadLetter() {

@@ -112,9 +112,8 @@ public final class Bookkeeping {
 
     /** Returns a string that the client has made for one fetched message alone, if this is that or a copy of it. */
     static @Nullable String fetchMarkOf(Map<String, String> properties) {
-        String offset = properties.get("MAX_OFFSET");
         String receipt = properties.get(RECEIPT);
-        return isReceipt(receipt) ? receipt : isNumber(offset, 1) ? offset : null;
+        return isReceipt(receipt) ? receipt : isCopyOfDelivery(properties) ? properties.get("MAX_OFFSET") : null;
     }
 
     private static void removeHistory(Map<String, String> properties) {

@@ -1,6 +1,7 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hopbound.Edit;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.core.Delivered;
@@ -83,7 +84,8 @@ final class Prepared {
     private synchronized void compact(Message message, TracingParts parts) {
         Draft draft = Draft.of(Loan.propertiesOf(message));
         Context extracted = parts.editor.extract(draft);
-        if (parts.editor.compact(draft).hasChanged()) {
+        Edit edit = parts.editor.compact(draft);
+        if (edit.hasChanged()) {
             draft.changes.forEach((key, value) -> {
                 if (value == null) {
                     MessageAccessor.clearProperty(message, key);
@@ -92,7 +94,8 @@ final class Prepared {
                 }
             });
             folded = parts.tracingFieldsOf(draft);
-            unfolded = extracted;
+            // What had to be shed must not come back.
+            unfolded = edit.isSqueezed() ? null : extracted;
         }
     }
 
