@@ -18,6 +18,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- For the JVM that runs the embedded broker; 4.x needs some packages opened. -->
     <broker.options/>
+    <slow.tags>versions</slow.tags>
     <fuzz.duration>10m</fuzz.duration>
   </properties>
 
@@ -102,7 +103,15 @@
         <configuration>
           <!-- Short runs are quicker without the optimising compiler. -->
           <argLine>-XX:TieredStopAtLevel=1 ${broker.options}</argLine>
-          <excludedGroups>clusters</excludedGroups>
+          <excludedGroups>clusters,versions,scale</excludedGroups>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled=true
+              junit.jupiter.execution.parallel.config.strategy=fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism=4
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size=4
+            </configurationParameters>
+          </properties>
           <systemPropertyVariables>
             <hopbound.jar>${project.build.directory}/hopbound.jar</hopbound.jar>
           </systemPropertyVariables>
@@ -123,6 +132,23 @@
               <!-- They mostly wait. -->
               <forkCount>3</forkCount>
               <groups>clusters</groups>
+              <excludedGroups combine.self="override"/>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The main cases on the other minor versions of RocketMQ, or with -Dslow.tags=scale a scan of a large cluster. -->
+    <profile>
+      <id>cli-slow</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <forkCount>3</forkCount>
+              <groups>${slow.tags}</groups>
               <excludedGroups combine.self="override"/>
             </configuration>
           </plugin>

@@ -4,8 +4,10 @@ import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.rescue.Consent;
 import dev.hopbound.cli.rescue.Rescue;
 import dev.hopbound.cli.rescue.RescueFacts;
+import dev.hopbound.cli.stuck.FailedPops;
 import dev.hopbound.cli.stuck.StuckFinder;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Option;
         description = {
             "Frees a consumer group's queues that are stuck on an oversized message, with no deployment or broker restart.",
             "Without --apply it only shows what it would do. With it, it saves each original, sends a compacted copy to"
-                    + " this group alone, checks that the copy is stored, and moves that queue's offset past the original. "
+                    + " this group alone, checks that the copy is stored, and moves that queue's offset past all that is finished or copied. "
                     + ClusterOptions.CREDENTIALS
         })
 final class RescueCommand implements Subcommand {
@@ -51,6 +53,9 @@ final class RescueCommand implements Subcommand {
     @Option(names = "--allow-reorder", description = "Accept that an ordered group gets the message after later ones.")
     boolean mayReorder;
 
+    @Option(names = "--allow-repeats", description = "Accept that messages which may be finished are processed again.")
+    boolean mayRepeat;
+
     @Option(
             names = "--save-dir",
             paramLabel = "DIR",
@@ -61,8 +66,7 @@ final class RescueCommand implements Subcommand {
     @Option(
             names = "--watch",
             paramLabel = "SECONDS",
-            description =
-                    "How long an offset must stay on an oversized message to count as stuck (default: ${DEFAULT-VALUE}).")
+            description = "How long a queue must stand still to count as stuck (default: ${DEFAULT-VALUE}).")
     int watchSeconds = DEFAULT_WATCH_SECONDS;
 
     @Option(
@@ -83,20 +87,19 @@ final class RescueCommand implements Subcommand {
         Judge judge = new Judge();
         Report report = new Report();
         connection.withCluster(timeoutSeconds, cluster -> {
-            ConsumerGroup consumers = new ConsumerGroup(cluster, group);
-            StuckFinder finder = new StuckFinder(cluster, consumers, topic, report, connection::progress);
             Rescue rescue = new Rescue(
                     cluster,
-                    consumers,
-                    finder,
+                    new StuckFinder(cluster, new ConsumerGroup(cluster, group), topic, report),
                     judge,
+                    new Consent(mayReorder, mayRepeat),
                     Duration.ofSeconds(watchSeconds),
-                    mayReorder,
+                    (saveDir == null ? Paths.get("") : saveDir).toAbsolutePath(),
                     report,
                     connection::progress);
-            rescue.plan();
+            rescue.plan(new FailedPops(cluster, topic, report));
             if (apply) {
-                rescue.apply((saveDir == null ? Paths.get("") : saveDir).toAbsolutePath());
+                // What was done before a failure must still be told.
+                report.attempt("The rescue stopped", rescue::apply);
             }
             RescueFacts facts = rescue.facts();
             facts.describe(apply);
@@ -128,6 +131,7 @@ final class RescueCommand implements Subcommand {
                         "--watch",
                         watchSeconds == DEFAULT_WATCH_SECONDS ? null : String.valueOf(watchSeconds))
                 + (mayReorder ? " --allow-reorder" : "")
+                + (mayRepeat ? " --allow-repeats" : "")
                 + (ready || apply ? " --apply" : "");
         report.next(
                 ready ? "to do what is planned above:" : "see to the reasons given, and then:",

@@ -4,22 +4,19 @@ import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Judge;
-import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.scan.Groups;
 import dev.hopbound.cli.scan.NextStep;
 import dev.hopbound.cli.scan.Scan;
 import dev.hopbound.cli.scan.ScanFacts;
 import dev.hopbound.cli.scan.TopicSample;
-import dev.hopbound.cli.stuck.Progress;
 import dev.hopbound.cli.stuck.StuckFinder;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,7 +26,7 @@ import picocli.CommandLine.Option;
         name = "scan",
         sortOptions = false,
         description = {
-            "Samples a live cluster and ranks its topics by how near the limit they are.",
+            "Finds the stuck queues of a live cluster, and ranks its topics by how near the limit they are.",
             "It only reads: it moves no offset and prints no message body. " + ClusterOptions.CREDENTIALS
         })
 final class ScanCommand implements Subcommand {
@@ -46,7 +43,7 @@ final class ScanCommand implements Subcommand {
     @Option(
             names = {"-g", "--group"},
             paramLabel = "G",
-            description = "Only this consumer group's topics, and name its queues that are stuck.")
+            description = "Only this consumer group and its topics, also if it has no consumer.")
     @Nullable
     String group;
 
@@ -57,10 +54,16 @@ final class ScanCommand implements Subcommand {
     int samples = 16;
 
     @Option(
+            names = "--backlog",
+            paramLabel = "N",
+            description =
+                    "Also read up to N messages of each queue that a group has yet to finish (default: ${DEFAULT-VALUE}).")
+    int backlog = 50_000;
+
+    @Option(
             names = "--watch",
             paramLabel = "SECONDS",
-            description =
-                    "How long an offset must stay on an oversized message to count as stuck (default: ${DEFAULT-VALUE}).")
+            description = "How long a queue must stand still to count as stuck (default: ${DEFAULT-VALUE}).")
     int watchSeconds = 10;
 
     @Option(
@@ -76,58 +79,53 @@ final class ScanCommand implements Subcommand {
     @Override
     public Report run() {
         Subcommand.requireRange("--samples", samples, 1, 10_000);
+        Subcommand.requireRange("--backlog", backlog, 0, Integer.MAX_VALUE);
         Subcommand.requireRange("--timeout", timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
         Subcommand.requireRange(
                 "--watch", watchSeconds, 0, group == null ? ClusterOptions.MAX_SECONDS : timeoutSeconds - 1);
         ClusterOptions.requireNames(topic, group);
         Judge judge = new Judge();
         Report report = new Report();
-        connection.withCluster(timeoutSeconds, cluster -> {
-            if (group == null) {
-                scanTopics(cluster, judge, report);
-            } else {
-                scanGroup(group, cluster, judge, report);
-            }
-        });
+        connection.withCluster(timeoutSeconds, cluster -> scan(cluster, judge, report));
         return report;
     }
 
-    private void scanTopics(Cluster cluster, Judge judge, Report report) {
-        Map<Boolean, List<String>> isSystem = (topic == null ? cluster.topics() : Collections.singleton(topic))
-                .stream().collect(Collectors.partitioningBy(name -> topic == null && cluster.isSystemTopic(name)));
-        List<TopicSample> sampled = scan(cluster, judge, report)
+    private void scan(Cluster cluster, Judge judge, Report report) {
+        Groups groups = new Groups(cluster, topic, judge, report, connection::progress);
+        Collection<String> topics = new ArrayList<>();
+        List<String> skipped = new ArrayList<>();
+        Predicate<StoredMessage> wanted = message -> true;
+        if (group != null) {
+            StuckFinder finder = new StuckFinder(cluster, new ConsumerGroup(cluster, group), topic, report);
+            topics.addAll(groups.addNamed(finder));
+            wanted = finder::concerns;
+        } else {
+            for (String name : topic == null ? cluster.topics() : Collections.singleton(topic)) {
+                (topic == null && cluster.isSystemTopic(name) ? skipped : topics).add(name);
+            }
+            groups.addReadersOf(topics);
+        }
+        groups.watch(Duration.ofSeconds(watchSeconds));
+        List<TopicSample> sampled = new Scan(cluster, judge, cluster.remoting::millisLeft, report, connection::progress)
                 .sample(
-                        isSystem.getOrDefault(false, Collections.emptyList()),
+                        topics,
                         samples,
-                        message -> true,
-                        message -> false);
-        ScanFacts facts = new ScanFacts(judge, report);
-        facts.describeTopics(sampled);
-        facts.describeSkipped(isSystem.getOrDefault(true, Collections.emptyList()));
-        new NextStep(cluster, connection.commands(), report).afterTopics(topic, sampled);
-    }
+                        backlog,
+                        groups::positionIn,
+                        wanted,
+                        group == null ? message -> false : groups::hasPassed);
 
-    private void scanGroup(String name, Cluster cluster, Judge judge, Report report) {
-        StuckFinder finder =
-                new StuckFinder(cluster, new ConsumerGroup(cluster, name), topic, report, connection::progress);
-        Progress progress = finder.firstLook();
-        List<StoredMessage> stuck = new ArrayList<>(finder.blocking(progress, Duration.ofSeconds(watchSeconds)));
-        stuck.addAll(finder.unrevived(progress));
-        Set<String> topics = progress.committed.keySet().stream()
-                .map(queue -> queue.topic)
-                .collect(Collectors.toCollection(TreeSet::new));
-        // The group may have gone on while it was watched.
-        List<TopicSample> sampled =
-                scan(cluster, judge, report).sample(topics, samples, finder::concerns, finder.look()::hasPassed);
-        ScanFacts facts = new ScanFacts(judge, report);
-        facts.describeGroup(name, progress.committed.size(), stuck);
-        facts.describeTopics(sampled);
-        Commands commands = connection.commands();
-        stuck.forEach(message -> commands.declarePathKeys(judge.keysToDeclare(message.properties)));
-        new NextStep(cluster, commands, report).afterGroup(name, topic, !stuck.isEmpty(), sampled);
-    }
-
-    private Scan scan(Cluster cluster, Judge judge, Report report) {
-        return new Scan(cluster, judge, cluster.remoting::millisLeft, report, connection::progress);
+        ScanFacts facts = new ScanFacts(report);
+        // The first line gives the verdict.
+        if (groups.anyIsStuck()) {
+            facts.describeGroups(groups, group, watchSeconds);
+            report.line("");
+            facts.describeTopics(sampled);
+        } else {
+            facts.describeTopics(sampled);
+            facts.describeGroups(groups, group, watchSeconds);
+        }
+        facts.describeSkipped(skipped);
+        NextStep.suggest(groups, sampled, group, topic, connection.commands(), report);
     }
 }

@@ -26,18 +26,10 @@ final class Jar {
 
     Jar(Path folder, List<String> javaOptions, String... args) throws IOException, InterruptedException {
         home = Files.createTempDirectory(folder, "home");
-        String java = Paths.get(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = new ArrayList<>(Arrays.asList(java, "-Duser.home=" + home, "-XX:TieredStopAtLevel=1"));
-        command.addAll(javaOptions);
-        Collections.addAll(command, "-jar", System.getProperty("hopbound.jar"));
-        command.addAll(Arrays.asList(args));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(home.toFile())
+        ProcessBuilder builder = command(home, javaOptions, args)
                 .redirectInput(Samples.incidentFile().toFile())
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("err").toFile());
-        builder.environment().keySet().removeIf(name -> name.matches("ROCKETMQ_.*|OTEL_.*|.*JAVA.*_OPTIONS"));
-        builder.environment().put("LC_ALL", "C");
         Process process = builder.start();
         try {
             assertThat(process.waitFor(3, TimeUnit.MINUTES))
@@ -49,5 +41,17 @@ final class Jar {
         exitCode = process.exitValue();
         out = new String(Files.readAllBytes(folder.resolve("out")), UTF_8);
         err = new String(Files.readAllBytes(folder.resolve("err")), UTF_8);
+    }
+
+    static ProcessBuilder command(Path home, List<String> javaOptions, String... args) {
+        String java = Paths.get(System.getProperty("java.home"), "bin", "java").toString();
+        List<String> command = new ArrayList<>(Arrays.asList(java, "-Duser.home=" + home, "-XX:TieredStopAtLevel=1"));
+        command.addAll(javaOptions);
+        Collections.addAll(command, "-jar", System.getProperty("hopbound.jar"));
+        command.addAll(Arrays.asList(args));
+        ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
+        builder.environment().keySet().removeIf(name -> name.matches("ROCKETMQ_.*|OTEL_.*|.*JAVA.*_OPTIONS"));
+        builder.environment().put("LC_ALL", "C");
+        return builder;
     }
 }

@@ -3,7 +3,9 @@ package dev.hopbound.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.hopbound.broker.StockBroker;
 import dev.hopbound.broker.StockCluster;
@@ -13,10 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
 import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
@@ -27,24 +31,21 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** What a rescue does on every version of RocketMQ, on a cluster of two brokers. */
+/** The main cases of scan and rescue, which hold on every version of RocketMQ. They mostly wait, so they run side by side. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Execution(ExecutionMode.CONCURRENT)
 abstract class RescueContract {
     StockCluster cluster;
-
-    @TempDir
-    Path saved;
 
     abstract String version();
 
     @BeforeAll
     void startCluster() throws IOException {
-        // It is the default on 5.x. A 4.x broker ignores it, but reports it as set.
         cluster = Scene.quick(version())
-                .setting("useServerSideResetOffset", true)
+                .setting("registerNameServerPeriod", 10_000)
                 .broker("a")
                 .broker("b")
                 .start();
@@ -56,37 +57,62 @@ abstract class RescueContract {
     }
 
     @Test
-    void withoutApplyItShowsThePlanAndChangesNothing() throws Exception {
-        try (Scene scene = new Scene(cluster, "dry", saved)) {
-            Message stuck = scene.large("stuck");
-            scene.send(scene.small("before"), stuck, scene.small("after-1"), scene.small("after-2"));
-            scene.commit(1);
+    void noneOfTwentyThousandFinishedMessagesComesAgain(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "behind", saved)) {
+            scene.send(scene.large("stuck"));
+            scene.sendSmall("behind-", 20_000);
+            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
+            // Or it would pause after every pull.
+            consumer.setConsumeConcurrentlyMaxSpan(30_000);
+            consumer.start();
+            scene.awaitStuck("stuck", 0);
+            scene.awaitProcessed(20_000);
 
-            Run run = scene.rescue();
+            JsonObject plan = free(scene).first("stuck");
 
-            assertThat(run.out)
-                    .as(run.err)
-                    .startsWith("STUCK")
-                    .contains(
-                            "topic dry, broker a, queue 0, offset 1",
-                            stuck.getProperty("UNIQ_KEY"),
-                            "keys stuck",
-                            "offset to 2",
-                            "up to 2 later messages")
-                    .containsPattern("32,\\d{3} bytes, and \\d{3} in the copy, which compacts rpcId")
-                    .doesNotContain("body of");
-            assertThat(run.exitCode).isEqualTo(1);
-            assertThat(scene.committed()).isEqualTo(1);
-            assertThat(scene.copies()).isEmpty();
-            assertThat(saved).isEmptyDirectory();
-
-            assertThat(Run.of(run.next()).out).startsWith("RESCUED");
-            assertThat(scene.committed()).isEqualTo(2);
+            assertThat(plan.get("mayBeSeenAgain").getAsInt()).isZero();
+            assertThat(plan.get("needsStop").getAsBoolean()).isEqualTo(version().matches("4\\..*|5\\.[01]\\..*"));
+            scene.assertEachProcessedOnce(20_001);
         }
     }
 
     @Test
-    void theGroupGetsTheWholeMessageAndNoOtherGroupACopy() throws Exception {
+    void eightStuckInOneQueueAreFreedAtOnceAsTheDryRunSaid(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "eight", saved)) {
+            for (int i = 0; i < 8; i++) {
+                scene.send(scene.large("stuck-" + i));
+                scene.sendSmall("behind-" + i + "-", 225);
+            }
+            scene.startConsumer();
+            scene.awaitStuck("stuck-7", 0);
+            scene.awaitProcessed(1_800);
+
+            Run dry = scene.rescue();
+
+            assertThat(dry.out)
+                    .as(dry.err)
+                    .startsWith("STUCK")
+                    .contains(
+                            "PLANNED: topic eight, broker a, queue 0, offset 0",
+                            "keys stuck-7",
+                            "save 8 originals",
+                            "offset to 1808")
+                    .containsPattern("Seen again +none")
+                    .containsPattern("32,\\d{3} bytes, and \\d{3} in the copy, which compacts rpcId")
+                    .doesNotContain("body of");
+            assertThat(dry.exitCode).isEqualTo(1);
+            assertThat(dry.next()).contains("--apply");
+            assertThat(scene.committed()).isZero();
+            assertThat(scene.copies()).isEmpty();
+            assertThat(saved).isEmptyDirectory();
+
+            free(scene);
+            scene.assertEachProcessedOnce(1_808);
+        }
+    }
+
+    @Test
+    void theGroupGetsTheWholeMessageAndNoOtherGroupACopy(@TempDir Path saved) throws Exception {
         try (Scene scene = new Scene(cluster, "whole", saved)) {
             byte[] body = Samples.repeat("compressed by the client ", 1_000).getBytes(UTF_8);
             Message stuck = new Message(scene.topic, "remind", "stuck", 41, body, true);
@@ -131,14 +157,14 @@ abstract class RescueContract {
                     .isEqualTo(cluster.broker().storedRecords(scene.topic).get(0));
             assertThat(Run.of("inspect", file.toString()).out).startsWith("NEAR LIMIT");
 
-            assertThat(scene.scan().exitCode).isZero();
+            Wait.until("the retry to be committed", () -> scene.scan().exitCode == 0);
             assertThat(scene.rescue("--apply").out).startsWith("OK");
             assertThat(scene.copies()).hasSize(1);
         }
     }
 
     @Test
-    void freesSeveralQueuesOnTwoBrokersAndTouchesNoOther() throws Exception {
+    void freesSeveralQueuesOnTwoBrokersAndTouchesNoOther(@TempDir Path saved) throws Exception {
         try (Scene scene = new Scene(cluster, "several", saved)) {
             StockBroker a = cluster.broker("a");
             StockBroker b = cluster.broker("b");
@@ -156,176 +182,117 @@ abstract class RescueContract {
                 scene.awaitProcessed(key);
             }
             Wait.until("both queues to drain", () -> scene.committed() == 4 && scene.committed(b, 1) == 2);
-            assertThat(scene.processed("a0")).hasSize(1);
-            assertThat(scene.processed("healthy")).hasSize(1);
+            scene.assertEachProcessedOnce(7);
             assertThat(scene.copies()).extracting(MessageExt::getKeys).containsExactly("first", "second");
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"Reading, 1", "Saved, 1", "Sent, 2", "Read the copy, 2", "Moved, 1"})
-    void aRunThatDiesAfterAnyStepIsFinishedByTheNext(String step, int copies) throws Exception {
-        try (Scene scene = new Scene(cluster, "dies-" + step.replace(' ', '-'), saved)) {
-            scene.send(scene.large("stuck"), scene.small("after"));
-            scene.commit(0);
-
-            assertThatThrownBy(() -> scene.run(
-                            "rescue",
-                            Samples.map(),
-                            line -> {
-                                if (line.startsWith(step)) {
-                                    throw new Death();
-                                }
-                            },
-                            "--apply"))
-                    .isInstanceOf(Death.class);
-            assertThat(scene.committed()).isEqualTo(step.equals("Moved") ? 1 : 0);
-            Run again = scene.rescue("--apply");
-
-            assertThat(again.exitCode).as("%s", again).isZero();
-            assertThat(scene.committed()).isEqualTo(1);
-            assertThat(scene.copies()).hasSize(copies);
-            assertThat(saved.toFile().list()).hasSize(1);
-        }
-    }
-
-    @ParameterizedTest
-    @CsvSource({"3, 0", "0, 1"})
-    void anOffsetThatChangesMeanwhileIsLeftAlone(long changedTo, int exitCode) throws Exception {
-        try (Scene scene = new Scene(cluster, "changes-" + changedTo, saved)) {
-            scene.send(scene.small("before"), scene.large("stuck"), scene.small("after"));
-            scene.commit(1);
-
-            Run run = scene.run(
-                    "rescue",
-                    Samples.map(),
-                    line -> {
-                        if (line.startsWith("Read the copy")) {
-                            scene.commit(changedTo);
-                        }
-                    },
-                    "--apply");
-
-            assertThat(run.exitCode).as("%s", run).isEqualTo(exitCode);
-            assertThat(scene.committed()).isEqualTo(changedTo);
-        }
-    }
-
     @Test
-    void aDelayedMessageIsNotDelayedAgain() throws Exception {
-        try (Scene scene = new Scene(cluster, "delayed", saved)) {
-            Message delayed = scene.small("stuck");
-            delayed.putUserProperty("rpcId", Samples.path(16_000));
-            delayed.setDelayTimeLevel(1);
-            scene.send(delayed);
-            Wait.until(
-                    "the delay to end",
-                    () -> !cluster.broker().storedMessages(scene.topic).isEmpty());
-            scene.commit(0);
-
-            assertThat(scene.rescue("--apply").out).startsWith("RESCUED");
-            assertThat(scene.copies()).singleElement().matches(copy -> copy.getDelayTimeLevel() == 0);
-        }
-    }
-
-    @Test
-    void refusesWhatCompactionCannotMakeFit() throws Exception {
-        try (Scene scene = new Scene(cluster, "unfit", saved)) {
-            Message own = scene.small("own");
-            own.putUserProperty("payload", Samples.repeat("x", 32_500));
-            scene.send(own);
-            scene.send(cluster.broker(), 1, Scene.filled(scene.small("unknown"), "ourId"));
-            scene.commit(0);
-
-            Run run = scene.rescue("--apply");
-
-            assertThat(run.out)
-                    .contains(
-                            "REFUSED",
-                            "would not make it fit",
-                            "largest property is payload",
-                            "-Dotel.hopbound.path.keys=ourId");
-            assertThat(run.exitCode).isEqualTo(1);
-            assertThat(scene.committed()).isZero();
-            assertThat(scene.copies()).isEmpty();
-            assertThat(saved).isEmptyDirectory();
-        }
-    }
-
-    @Test
-    void aStoppedGroupThatHasNeverReadItsRetryTopicIsRefused() throws Exception {
-        try (Scene scene = new Scene(cluster, "unread", saved)) {
-            scene.send(scene.large("stuck"));
-            // A broker creates it for every kind of consumer.
-            cluster.broker().createTopic(scene.retryTopic(), 1);
-            scene.commitAsPullConsumer(0);
-
-            Run run = scene.rescue("--apply");
-
-            assertThat(run.out).contains("REFUSED", "may never get the copy");
-            assertThat(run.exitCode).isEqualTo(1);
-            assertThat(scene.committed()).isZero();
-            assertThat(scene.copies()).isEmpty();
-        }
-    }
-
-    @Test
-    void nothingIsSentIfTheOriginalCannotBeSaved() throws Exception {
-        try (Scene scene = new Scene(cluster, "unsaved", saved)) {
-            scene.send(scene.large("stuck"));
-            scene.commit(0);
-
-            Run run = scene.rescue(
-                    "--apply",
-                    "--save-dir",
-                    Files.createFile(saved.resolve("a-file")).toString());
-
-            assertThat(run.err).contains("Cannot save the original");
-            assertThat(run.exitCode).isEqualTo(1);
-            assertThat(scene.committed()).isZero();
-            assertThat(scene.copies()).isEmpty();
-        }
-    }
-
-    @Test
-    void anOrderedGroupNeedsTheFlagAndItsConsumersStopped() throws Exception {
+    void anOrderedGroupIsFoundInsideItsListAndNeedsTheFlagAlsoOnceStopped(@TempDir Path saved) throws Exception {
         try (Scene scene = new Scene(cluster, "ordered", saved)) {
             scene.send(scene.small("before"), scene.large("stuck"), scene.small("after"));
-            scene.startOrderlyConsumer();
-            scene.awaitStuck("stuck", 1);
+            scene.orderlyConsumer(3).start();
+            scene.awaitStuck("stuck", 0);
 
-            assertThat(scene.rescue("--apply").out).contains("REFUSED", "The group is ordered", "--allow-reorder");
-            assertThat(scene.rescue("--apply", "--allow-reorder").out)
-                    .contains("Stop the consumers")
-                    .doesNotContain("The group is ordered");
-            assertThat(scene.copies()).isEmpty();
+            JsonObject found = scene.scan("--json").first("stuck");
+            assertThat(found.get("offset").getAsInt()).isEqualTo(1);
+            assertThat(found.get("cause").getAsString()).isEqualTo("size");
+
+            Run refused = scene.apply();
+            assertThat(refused.out).as(refused.err).contains("REFUSED", "The group is ordered", "--allow-reorder");
             scene.stopConsumers();
-            Run run = scene.rescue("--apply", "--allow-reorder");
+            Run printed = Run.of(refused.next());
+            assertThat(printed.out).contains("REFUSED", "Start its consumers");
+            assertThat(printed.exitCode).isEqualTo(1);
+            assertThat(scene.copies()).isEmpty();
+
+            scene.failedKeys.clear();
+            scene.orderlyConsumer(3).start();
+            scene.awaitStuck("stuck", 0);
+            Run run = scene.apply("--allow-reorder");
+            assertThat(run.exitCode).as("%s", run).isZero();
+            assertThat(scene.copies()).extracting(MessageExt::getKeys).containsExactly("before", "stuck");
+            scene.orderlyConsumer(3).start();
+            scene.assertEachProcessedOnce(3);
+        }
+    }
+
+    @Test
+    void aScanFindsTheGroupByItselfBehindHealthyMessages(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "unnamed", saved)) {
+            scene.send(scene.large("stuck"));
+            scene.sendSmall("healthy-", 40);
+            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
+            consumer.start();
+            scene.awaitStuck("stuck", 0);
+
+            Run run = Run.of("scan", "--namesrv", cluster.nameServerAddress(), "--watch", "1");
+
+            assertThat(run.out)
+                    .as(run.err)
+                    .startsWith("STUCK")
+                    .containsSubsequence(
+                            "Group " + scene.group + ", topic unnamed, broker a, queue 0, offset 0",
+                            consumer.buildMQClientId(),
+                            "too large");
+            assertThat(run.exitCode).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aScanSeesTheNewestMessagesAfterRefusedSends(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "refusals", saved)) {
+            scene.send(scene.small("before"));
+            for (int i = 0; i < 20; i++) {
+                // The request is within the limit, and what the broker adds takes it over.
+                assertThatThrownBy(() -> scene.send(Scene.filled(scene.small("refused"), "rpcId", 32_712)))
+                        .hasMessageContaining("CODE: 13");
+            }
+            scene.producer.send(scene.large("stuck"), scene.queue(cluster.broker(), 0));
+            scene.startConsumer();
+            Wait.until("the listener to fail", () -> scene.failedKeys.contains("stuck"));
+
+            Run run = Run.of("scan", "--namesrv", cluster.nameServerAddress(), "--topic", scene.topic, "--watch", "1");
+
+            assertThat(run.out).as(run.err).contains("AT RISK: 1 of 1 topic");
+            assertThat(run.exitCode).isEqualTo(1);
+            if (version().equals("5.0.0")) {
+                assertThat(scene.apply().out).contains("REFUSED", "ahead of their places");
+            }
+        }
+    }
+
+    @Test
+    void aFailedPopMessageIsFoundAndComesOnce(@TempDir Path saved) throws Exception {
+        assumeTrue(version().startsWith("5."), "RocketMQ 4 has no pop");
+        try (Scene scene = new Scene(cluster, "pop", saved)) {
+            // An offset left from its time as a push consumer must not attract the copy.
+            scene.commitRetries();
+            scene.sendAtLimit("stuck");
+            Scene.commit(scene.producer, scene.group, scene.queue(cluster.broker(), 1), 1);
+            assertThat(scene.pop(1_000)).hasSize(1);
+            Wait.until("the scan to find it", () -> scene.scan().out.contains("popped and failed"));
+            Wait.until("the pop retry topic's route", () -> scene.rescue().out.contains("PLANNED"));
+
+            Run run = scene.apply();
 
             assertThat(run.exitCode).as("%s", run).isZero();
-            assertThat(scene.copies()).hasSize(1);
-            assertThat(scene.committed()).isEqualTo(2);
+            List<MessageExt> again = new ArrayList<>();
+            Wait.until("the copy", () -> again.addAll(scene.pop(600_000)));
+            assertThat(again).singleElement().extracting(MessageExt::getKeys).isEqualTo("stuck");
+            Run second = scene.apply();
+            assertThat(second.out).as(second.err).startsWith("OK");
+            assertThat(cluster.broker().storedMessages(scene.retryTopic() + "_" + scene.topic))
+                    .hasSize(1);
         }
     }
 
-    /** Does as the tool says: on 4.x that is to stop the consumers, and start them again afterwards. */
-    private Run free(Scene scene) throws Exception {
-        Run run = scene.rescue("--apply", "--json");
-        if (version().startsWith("4.")) {
-            assertThat(run.out)
-                    .contains("cannot move one queue of a running group", "Stop the consumers of " + scene.group);
-            assertThat(run.exitCode).isEqualTo(1);
-            assertThat(scene.copies()).isEmpty();
-            scene.stopConsumers();
-            run = scene.rescue("--apply", "--json");
-            scene.startConsumer();
-        }
+    /** Does as the tool says, which may be to stop the consumers and start them again. */
+    static Run free(Scene scene, String... options) throws Exception {
+        Run run = scene.apply(
+                Stream.concat(Stream.of("--json"), Stream.of(options)).toArray(String[]::new));
         assertThat(run.exitCode).as("%s", run).isZero();
+        scene.resume();
         return run;
-    }
-
-    /** The tool catches no such error, so it ends as if killed. */
-    private static final class Death extends Error {
-        private static final long serialVersionUID = 1L;
     }
 }

@@ -7,21 +7,19 @@ import dev.hopbound.broker.StockCluster;
 import dev.hopbound.broker.Wait;
 import dev.hopbound.cli.cluster.ReviveLog;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.common.message.Message;
-import org.apache.rocketmq.common.message.MessageDecoder;
-import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.common.message.MessageRequestMode;
-import org.apache.rocketmq.remoting.protocol.RemotingCommand;
-import org.apache.rocketmq.remoting.protocol.RequestCode;
-import org.apache.rocketmq.remoting.protocol.ResponseCode;
-import org.apache.rocketmq.remoting.protocol.header.PopMessageRequestHeader;
+import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumeType;
+import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumerData;
+import org.apache.rocketmq.remoting.protocol.heartbeat.HeartbeatData;
+import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
+import org.apache.rocketmq.remoting.protocol.heartbeat.SubscriptionData;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -82,24 +80,68 @@ class RescuePopIT {
         }
     }
 
-    /** A proxy pops like this for gRPC clients, which read no retry topic but the broker's own for pop. */
+    /** Any later try would succeed once the broker has the plug-in, and the group would get the message again. */
     @Test
-    void aGroupThatOnlyPopsGetsItFromItsPopRetryTopic() throws Exception {
+    void afterARescueTheBrokerStopsTryingToPutTheOriginalBack() throws Exception {
         try (Scene scene = new Scene(cluster, "proxied", saved)) {
-            // An offset left from its time as a push consumer must not attract the copy.
             scene.commitRetries();
             scene.send(scene.large("stuck"));
-            assertThat(pop(scene)).hasSize(1);
+            assertThat(scene.pop(1_000)).hasSize(1);
             awaitFailedRevival(scene);
-            assertThat(pop(scene)).isEmpty();
 
-            Run run = scene.rescue("--apply");
+            assertThat(scene.apply().exitCode).isZero();
 
+            // A message that fails after the rescue shows when the broker's next tries are over.
+            long tried = tries(scene);
+            try (Scene later = new Scene(cluster, "later", saved)) {
+                later.commitRetries();
+                later.send(later.large("stuck"));
+                assertThat(later.pop(1_000)).hasSize(1);
+                Wait.until("the broker to go on trying", Duration.ofMinutes(3), () -> tries(later) >= tried + 2);
+            }
+            assertThat(tries(scene)).isLessThanOrEqualTo(tried + 1);
+        }
+    }
+
+    /** A proxy in the broker's process lists gRPC clients like this one, which say nothing of themselves when asked. */
+    @Test
+    void aConsumerThatIsListedAsAGrpcClientIsNotAsked() throws Exception {
+        try (Scene scene = new Scene(cluster, "local", saved)) {
+            scene.send(scene.large("stuck"));
+            ConsumerData consumer = new ConsumerData();
+            consumer.setGroupName(scene.group);
+            consumer.setConsumeType(ConsumeType.CONSUME_PASSIVELY);
+            consumer.setMessageModel(MessageModel.CLUSTERING);
+            consumer.getSubscriptionDataSet().add(new SubscriptionData(scene.topic, "*"));
+            HeartbeatData heartbeat = new HeartbeatData();
+            heartbeat.setClientID("alerts-7d9c@4711@0@2kq9x8m1zb");
+            heartbeat.getConsumerDataSet().add(consumer);
+            scene.admin().sendHeartbeat(cluster.broker().address(), heartbeat, Scene.TIMEOUT_MILLIS);
+            assertThat(scene.pop(1_000)).hasSize(1);
+            awaitFailedRevival(scene);
+
+            Run run = scene.apply();
+
+            assertThat(run.err).doesNotContain("could not be asked");
             assertThat(run.exitCode).as("%s", run).isZero();
-            List<MessageExt> again = new ArrayList<>();
-            Wait.until("the copy", () -> again.addAll(pop(scene)));
-            assertThat(again.get(0).getBody()).asString(UTF_8).isEqualTo("body of stuck");
-            assertThat(scene.rescue("--apply").out).startsWith("OK");
+            Wait.until("the copy", () -> !scene.pop(600_000).isEmpty());
+        }
+    }
+
+    @Test
+    void aPopRetryTopicOfVersion2IsRefusedWithTheRemedy() throws Exception {
+        try (StockCluster own =
+                        Scene.quick("5.5.0").setting("enableRetryTopicV2", true).start();
+                Scene scene = new Scene(own, "second", saved)) {
+            scene.commitRetries();
+            scene.send(scene.large("stuck"));
+            assertThat(scene.pop(1_000)).hasSize(1);
+            Wait.until("the scan to find it", () -> scene.scan().out.contains("popped and failed"));
+
+            Run run = scene.apply();
+
+            assertThat(run.out).as(run.err).contains("REFUSED", "enableRetryTopicV2", "Use the broker plug-in");
+            assertThat(run.exitCode).isEqualTo(1);
         }
     }
 
@@ -108,7 +150,7 @@ class RescuePopIT {
         try (Scene scene = new Scene(cluster, "paused", saved)) {
             scene.commitRetries();
             scene.send(scene.small("before"));
-            assertThat(pop(scene)).hasSize(1);
+            assertThat(scene.pop(1_000)).hasSize(1);
             Wait.until(
                     "the broker to log the pop",
                     () -> cluster.broker().storedMessages(REVIVE_LOG).stream()
@@ -117,7 +159,7 @@ class RescuePopIT {
 
             Run run = scene.rescue("--apply");
 
-            assertThat(run.out).as(run.err).contains("REFUSED", "has consumed by pop");
+            assertThat(run.out).as(run.err).contains("REFUSED", "No consumer is connected");
             assertThat(scene.committed()).isEqualTo(1);
             assertThat(scene.copies()).isEmpty();
         }
@@ -132,7 +174,7 @@ class RescuePopIT {
                 Scene scene = new Scene(own, "stored", saved)) {
             scene.send(scene.large("stuck"));
             scene.commitAsPullConsumer(0);
-            Wait.until("the message to be popped", () -> !pop(own, scene).isEmpty());
+            Wait.until("the message to be popped", () -> !scene.pop(1_000).isEmpty());
             // The store moves the offset in its own time.
             scene.commitAsPullConsumer(1);
 
@@ -143,10 +185,10 @@ class RescuePopIT {
             }
             try (Scene pushed = new Scene(own, "pushed", saved)) {
                 pushed.send(pushed.large("stuck"));
-                pushed.commit(0);
+                pushed.startConsumer();
+                pushed.awaitStuck("stuck", 0);
                 Run run = pushed.rescue("--apply");
 
-                assertThat(run.err).contains("note: Failed pop messages");
                 assertThat(run.exitCode).as("%s", run).isZero();
             }
         }
@@ -187,26 +229,10 @@ class RescuePopIT {
         assertThat(scene.scan().out).startsWith("STUCK: 1 of");
     }
 
-    private static List<MessageExt> pop(Scene scene) {
-        return pop(cluster, scene);
-    }
-
-    private static List<MessageExt> pop(StockCluster cluster, Scene scene) {
-        PopMessageRequestHeader pop = new PopMessageRequestHeader();
-        pop.setConsumerGroup(scene.group);
-        pop.setTopic(scene.topic);
-        pop.setQueueId(-1);
-        pop.setMaxMsgNums(8);
-        pop.setInvisibleTime(1_000);
-        pop.setBornTime(System.currentTimeMillis());
-        RemotingCommand response = Scene.unchecked(() -> scene.admin()
-                .getRemotingClient()
-                .invokeSync(
-                        cluster.broker().address(),
-                        RemotingCommand.createRequestCommand(RequestCode.POP_MESSAGE, pop),
-                        Scene.TIMEOUT_MILLIS));
-        assertThat(response.getCode()).as(response.getRemark()).isNotEqualTo(ResponseCode.SYSTEM_ERROR);
-        byte[] records = response.getBody();
-        return records == null ? Collections.emptyList() : MessageDecoder.decodes(ByteBuffer.wrap(records));
+    private static long tries(Scene scene) {
+        return cluster.broker().storedMessages(REVIVE_LOG).stream()
+                .map(entry -> new String(entry.getBody(), UTF_8))
+                .filter(checkpoint -> checkpoint.contains(scene.group) && checkpoint.contains("\"rp\""))
+                .count();
     }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The permissions that docs/cli.md lists are enough, and one that is missing is named. */
+/** The permissions that docs/connecting.md lists are enough, and one that is missing is named. */
 @Tag("clusters")
 class RescueUnderAclIT {
     private static final String SECRET = "a-long-secret";
@@ -50,11 +50,6 @@ class RescueUnderAclIT {
             scene.send(scene.large("stuck"), scene.small("after"));
             scene.startConsumer();
             scene.awaitStuck("stuck", 0);
-            boolean mustStop = version.startsWith("4.");
-            if (mustStop) {
-                scene.stopConsumers();
-            }
-
             assertThat(scene.rescue("--apply").err).contains("set ROCKETMQ_ACCESS_KEY");
             assertThat(rescueAs("stranger", scene).err).containsPattern("that the account has (Get|Sub) on the");
             Run nearly = rescueAs("nearly-a-rescuer", scene);
@@ -66,9 +61,7 @@ class RescueUnderAclIT {
 
             assertThat(run.exitCode).as("%s", run).isZero();
             assertThat(scene.committed()).isPositive();
-            if (mustStop) {
-                scene.startConsumer();
-            }
+            scene.resume();
             assertThat(scene.awaitProcessed("stuck").getBody()).asString(UTF_8).isEqualTo("body of stuck");
         }
     }
@@ -84,7 +77,11 @@ class RescueUnderAclIT {
         return scene.run(
                 "rescue",
                 Samples.map(Credentials.ACCESS_KEY, account, Credentials.SECRET_KEY, SECRET),
-                line -> {},
+                line -> {
+                    if (line.startsWith("Stop the consumers")) {
+                        scene.stopConsumers();
+                    }
+                },
                 "--apply");
     }
 }

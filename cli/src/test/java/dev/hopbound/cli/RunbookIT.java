@@ -39,7 +39,7 @@ class RunbookIT {
                 }
             }
 
-            assertThat(results).containsExactly("1 STUCK", "0 RESCUED", "0 OK");
+            assertThat(results).containsExactly("1 STUCK", "1 STUCK", "0 RESCUED", "0 OK");
             scene.awaitProcessed("stuck");
             Wait.until("the queue to drain", () -> scene.committed() == 3);
         }

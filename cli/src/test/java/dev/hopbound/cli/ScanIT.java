@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -133,7 +134,7 @@ class ScanIT {
                     + topic.getAsJsonObject().get("risk"));
         }
         assertThat(ranking)
-                .filteredOn(topic -> !topic.startsWith("%RETRY%") && !topic.startsWith("x_"))
+                .filteredOn(topic -> !topic.startsWith("%") && !topic.startsWith("x_"))
                 .containsExactly("alerts \"near_limit\"", "billing \"growing\"", "chat \"ok\"", "empty null");
         assertThat(run.json().getAsJsonArray("errors")).isEmpty();
         assertThat(run.out).doesNotContain(BODY);
@@ -158,7 +159,8 @@ class ScanIT {
         Run newest = scan("--topic", "chat", "--samples", "40");
         Run all = scan("--topic", "chat", "--samples", "41");
 
-        assertThat(newest.out).startsWith("OK: 0 of 1 topic at risk, judged by the newest 40 messages");
+        assertThat(newest.out)
+                .startsWith("OK: 0 of 1 topic at risk, judged by 40 messages: the newest in each of 2 queues");
         assertThat(newest.exitCode).isZero();
         assertThat(all.out).contains("GROWING", "1/41");
         assertThat(all.exitCode).isEqualTo(1);
@@ -173,6 +175,7 @@ class ScanIT {
 
     @Test
     void aGroupThatPassesTheMessageWhileWatchedIsNotStuck() throws Exception {
+        Scene.commit(producer, "slow", new MessageQueue("alerts", "embedded", 0), 1);
         commit("slow", 1);
 
         Run run = new Run(
@@ -218,7 +221,7 @@ class ScanIT {
     @Test
     void eachScanEndsWithTheNextCommand() {
         assertThat(scan("--topic", "alerts").out)
-                .contains("scan --namesrv " + broker.nameServerAddress() + " --group " + GROUP);
+                .contains("rescue --namesrv " + broker.nameServerAddress() + " --group " + GROUP);
         assertThat(scan("--group", GROUP, "--watch", "0").next())
                 .containsExactly("rescue", "--namesrv", broker.nameServerAddress(), "--group", GROUP);
     }
@@ -260,8 +263,8 @@ class ScanIT {
 
             Run run = scan("--topic", "chat", "--tls-ca", ca);
 
-            assertThat(run.out).as(run.err).startsWith("OK: 0 of 1 topic at risk, judged by the newest 16");
-            assertThat(run.next()).containsSequence("--tls-ca", ca);
+            assertThat(run.out).as(run.err).startsWith("OK: 0 of 1 topic at risk, judged by 16");
+            assertThat(scan("--topic", "billing", "--tls-ca", ca).next()).containsSequence("--tls-ca", ca);
             assertThat(scan("--topic", "chat", "--tls-unverified").exitCode).isZero();
             assertThat(scan("--topic", "chat", "--tls").err).contains("does --tls-ca name its authority");
         } finally {
@@ -292,7 +295,7 @@ class ScanIT {
             List<String> started = new ArrayList<>();
             Scan scan = new Scan(cluster, new Judge(), () -> 1 - started.size(), report, started::add);
 
-            assertThat(scan.sample(cluster.topics(), 1, message -> true, message -> false))
+            assertThat(scan.sample(cluster.topics(), 1, 0, queue -> null, message -> true, message -> false))
                     .hasSize(1);
             assertThat(report.hasErrors()).isTrue();
         }
@@ -301,6 +304,9 @@ class ScanIT {
     private static Run scan(String... options) {
         List<String> args = new ArrayList<>();
         Collections.addAll(args, "scan", "--namesrv", broker.nameServerAddress());
+        if (!Arrays.asList(options).contains("--watch")) {
+            Collections.addAll(args, "--watch", "0");
+        }
         Collections.addAll(args, options);
         return Run.of(args.toArray(new String[0]));
     }

@@ -1,23 +1,31 @@
 package dev.hopbound.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.broker.StockBroker;
 import dev.hopbound.broker.StockCluster;
 import dev.hopbound.broker.Wait;
+import dev.hopbound.cli.judge.Library;
 import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
 import org.apache.rocketmq.client.consumer.listener.ConsumeOrderlyStatus;
@@ -29,9 +37,14 @@ import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.ServiceState;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.remoting.RPCHook;
+import org.apache.rocketmq.remoting.protocol.RemotingCommand;
+import org.apache.rocketmq.remoting.protocol.RequestCode;
+import org.apache.rocketmq.remoting.protocol.ResponseCode;
+import org.apache.rocketmq.remoting.protocol.header.PopMessageRequestHeader;
 import org.apache.rocketmq.remoting.protocol.header.UpdateConsumerOffsetRequestHeader;
 import org.apache.rocketmq.remoting.protocol.subscription.SubscriptionGroupConfig;
 
@@ -48,14 +61,14 @@ final class Scene implements AutoCloseable {
 
     final DefaultMQProducer producer;
     /** What the group's listener has accepted. It fails on any message whose properties are large. */
-    final List<MessageExt> processed = new CopyOnWriteArrayList<>();
+    final List<MessageExt> processed = Collections.synchronizedList(new ArrayList<>());
 
     final Set<String> failedKeys = ConcurrentHashMap.newKeySet();
 
     private final StockCluster cluster;
     private final RPCHook signer;
     private final Path saveDir;
-    private final List<DefaultMQPushConsumer> consumers = new ArrayList<>();
+    private final List<DefaultMQPushConsumer> consumers = new CopyOnWriteArrayList<>();
 
     Scene(StockCluster cluster, String name, Path saveDir) throws Exception {
         this(cluster, name, saveDir, null);
@@ -73,9 +86,13 @@ final class Scene implements AutoCloseable {
         producer.start();
     }
 
-    /** Has a consumer's pull come back at once, so that it soon learns of a moved offset. */
+    /** Has a consumer's pull come back at once, so that it soon learns of a moved offset, and saves offsets often. */
     static StockCluster.Builder quick(String version) {
-        return StockCluster.builder(version).setting("longPollingEnable", false).setting("shortPollingTimeMills", 100);
+        return StockCluster.builder(version)
+                // Where the broker does not tell how far a group has pulled, only a pull that waits shows it.
+                .setting("longPollingEnable", version.matches("4\\..*|5\\.0\\..*"))
+                .setting("shortPollingTimeMills", 200)
+                .setting("flushConsumerOffsetInterval", 500);
     }
 
     static String groupOf(String topic) {
@@ -92,11 +109,15 @@ final class Scene implements AutoCloseable {
 
     /** Adds the path that brings a message to the limit. */
     static Message filled(Message message, String pathKey) {
+        return filled(message, pathKey, STUCK_BYTES);
+    }
+
+    static Message filled(Message message, String pathKey, int bytes) {
         int used = message.getProperties().entrySet().stream()
                 .filter(property -> !property.getKey().equals("WAIT"))
                 .mapToInt(property -> (property.getKey() + property.getValue()).getBytes(UTF_8).length + 2)
                 .sum();
-        message.putUserProperty(pathKey, Samples.path((STUCK_BYTES - used - pathKey.length() - 2) / 2));
+        message.putUserProperty(pathKey, Samples.path((bytes - used - pathKey.length() - 2) / 2));
         return message;
     }
 
@@ -121,9 +142,23 @@ final class Scene implements AutoCloseable {
                 () -> unchecked(() -> producer.maxOffset(queue(broker, id)) >= end));
     }
 
+    /** Sends this many small messages to the first queue, with keys that start with the prefix. */
+    void sendSmall(String prefix, int count) throws Exception {
+        for (int from = 0; from < count; from += 500) {
+            producer.send(
+                    IntStream.range(from, Math.min(count, from + 500))
+                            .mapToObj(i -> small(prefix + i))
+                            .collect(Collectors.toList()),
+                    queue(cluster.broker(), 0));
+        }
+    }
+
     DefaultMQPushConsumer consumer(String name) throws Exception {
         DefaultMQPushConsumer consumer = cluster.connect(new DefaultMQPushConsumer(name, signer));
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+        consumer.setConsumeThreadMin(4);
+        // The default. A commit that is under way when a reset arrives undoes it.
+        consumer.setPersistConsumerOffsetInterval(5_000);
         consumer.subscribe(topic, "*");
         consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> process(messages.get(0))
                 ? ConsumeConcurrentlyStatus.CONSUME_SUCCESS
@@ -136,20 +171,65 @@ final class Scene implements AutoCloseable {
         consumer(group).start();
     }
 
-    void startOrderlyConsumer() throws Exception {
+    DefaultMQPushConsumer orderlyConsumer(int listSize) throws Exception {
         DefaultMQPushConsumer consumer = consumer(group);
-        consumer.registerMessageListener((MessageListenerOrderly) (messages, context) -> process(messages.get(0))
-                ? ConsumeOrderlyStatus.SUCCESS
-                : ConsumeOrderlyStatus.SUSPEND_CURRENT_QUEUE_A_MOMENT);
-        consumer.start();
+        consumer.setConsumeMessageBatchMaxSize(listSize);
+        // A list is processed whole or not at all.
+        consumer.registerMessageListener((MessageListenerOrderly)
+                (messages, context) -> messages.stream().noneMatch(this::fails) && processed.addAll(messages)
+                        ? ConsumeOrderlyStatus.SUCCESS
+                        : ConsumeOrderlyStatus.SUSPEND_CURRENT_QUEUE_A_MOMENT);
+        return consumer;
+    }
+
+    /** Returns a consumer whose listener does not return from the message with this key until it is released. */
+    DefaultMQPushConsumer consumerHangingOn(String key, CountDownLatch release) throws Exception {
+        DefaultMQPushConsumer consumer = consumer(group);
+        consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
+            if (key.equals(messages.get(0).getKeys())) {
+                failedKeys.add(key);
+                unchecked(() -> release.await(5, TimeUnit.MINUTES));
+                processed.add(messages.get(0));
+            } else if (!process(messages.get(0))) {
+                return ConsumeConcurrentlyStatus.RECONSUME_LATER;
+            }
+            return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
+        });
+        return consumer;
     }
 
     private boolean process(MessageExt message) {
-        if (message.getProperties().toString().length() > 30_000) {
-            failedKeys.add(message.getKeys());
-            return false;
+        return !fails(message) && processed.add(message);
+    }
+
+    private boolean fails(MessageExt message) {
+        String key = message.getKeys();
+        boolean fails = key.startsWith("poison")
+                || (message.getProperties().toString().length() > 30_000 && !key.startsWith("fine"));
+        if (fails) {
+            failedKeys.add(key);
         }
-        return processed.add(message);
+        return fails;
+    }
+
+    void awaitProcessed(int count) throws InterruptedException {
+        Wait.until(count + " messages to be processed", () -> processed.size() >= count);
+    }
+
+    /** Waits until the group has finished the first queue and its retries, and checks that it got this many, each once. */
+    void assertEachProcessedOnce(int count) throws Exception {
+        send(small("last"));
+        awaitProcessed("last");
+        awaitProcessed(count + 1);
+        long end = processed("last").get(0).getQueueOffset() + 1;
+        Wait.until(
+                "the group to finish",
+                () -> committed() == end
+                        && cluster.broker().committedOffset(group, retryTopic(), 0) == copies().size());
+        List<String> keys =
+                new ArrayList<>(processed).stream().map(MessageExt::getKeys).collect(Collectors.toList());
+        assertThat(keys.size() - new HashSet<>(keys).size()).as("repeats").isZero();
+        assertThat(keys.size()).isEqualTo(count + 1);
     }
 
     /** Stops those of this scene's group. */
@@ -175,9 +255,8 @@ final class Scene implements AutoCloseable {
     }
 
     List<MessageExt> processed(String key) {
-        return processed.stream()
-                .filter(message -> key.equals(message.getKeys()))
-                .collect(Collectors.toList());
+        return new ArrayList<>(processed)
+                .stream().filter(message -> key.equals(message.getKeys())).collect(Collectors.toList());
     }
 
     long committed() {
@@ -255,6 +334,25 @@ final class Scene implements AutoCloseable {
         });
     }
 
+    /** Pops from the first queue and the retries, as a proxy does for a gRPC client, and acknowledges nothing. */
+    List<MessageExt> pop(int invisibleMillis) {
+        PopMessageRequestHeader pop = new PopMessageRequestHeader();
+        pop.setConsumerGroup(group);
+        pop.setTopic(topic);
+        pop.setQueueId(0);
+        pop.setMaxMsgNums(8);
+        pop.setInvisibleTime(invisibleMillis);
+        pop.setBornTime(System.currentTimeMillis());
+        RemotingCommand response = unchecked(() -> admin().getRemotingClient()
+                .invokeSync(
+                        cluster.broker().address(),
+                        RemotingCommand.createRequestCommand(RequestCode.POP_MESSAGE, pop),
+                        TIMEOUT_MILLIS));
+        assertThat(response.getCode()).as(response.getRemark()).isNotEqualTo(ResponseCode.SYSTEM_ERROR);
+        byte[] records = response.getBody();
+        return records == null ? Collections.emptyList() : MessageDecoder.decodes(ByteBuffer.wrap(records));
+    }
+
     @SuppressWarnings("deprecation")
     MQClientAPIImpl admin() {
         return producer.getDefaultMQProducerImpl().getMqClientFactory().getMQClientAPIImpl();
@@ -262,6 +360,44 @@ final class Scene implements AutoCloseable {
 
     Run rescue(String... options) {
         return run("rescue", Samples.map(), line -> {}, options);
+    }
+
+    /** Rescues, and stops the consumers if the tool says so. */
+    Run apply(String... options) {
+        return apply(line -> {}, options);
+    }
+
+    Run apply(Consumer<String> observer, String... options) {
+        Consumer<String> operator = line -> {
+            if (line.startsWith("Stop the consumers")) {
+                stopConsumers();
+            }
+            observer.accept(line);
+        };
+        return run(
+                "rescue",
+                Samples.map(),
+                operator,
+                Stream.concat(Stream.of("--apply"), Stream.of(options)).toArray(String[]::new));
+    }
+
+    /** Starts a consumer again if the group's were stopped. */
+    @SuppressWarnings("deprecation")
+    void resume() throws Exception {
+        if (consumers.stream()
+                .noneMatch(consumer -> consumer.getConsumerGroup().equals(group)
+                        && consumer.getDefaultMQPushConsumerImpl().getServiceState() == ServiceState.RUNNING)) {
+            startConsumer();
+        }
+    }
+
+    /** Sends a message within a few bytes of the limit. A small one in the second queue shows what the broker adds. */
+    void sendAtLimit(String key) throws Exception {
+        send(cluster.broker(), 1, small(key));
+        Map<String, String> stored =
+                cluster.broker().storedMessages(topic).get(0).getProperties();
+        int added = Library.sizeOf(stored) - Library.sizeOf(small(key).getProperties()) + "WAIT true ".length();
+        send(filled(small(key), "rpcId", Library.LIMIT - added - 12));
     }
 
     Run scan(String... options) {

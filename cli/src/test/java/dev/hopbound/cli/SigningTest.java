@@ -80,7 +80,7 @@ class SigningTest {
         }
     }
 
-    /** One answer serves for the cluster, the route and the end of an empty queue. */
+    /** One answer serves for the cluster, the route, its groups and the end of an empty queue. */
     private static RemotingCommand answer(RemotingCommand request, String address) {
         TreeMap<String, String> fields = new TreeMap<>(request.getExtFields());
         String token = fields.getOrDefault("SecurityToken", "t0ken");
@@ -94,8 +94,8 @@ class SigningTest {
         String broker = "{'brokerName':'a','brokerAddrs':{0:'" + address + "'}}";
         RemotingCommand response = RemotingCommand.createResponseCommand(0, null);
         response.addExtField("offset", "0");
-        response.setBody(("{'clusterAddrTable':{},'brokerAddrTable':{'a':" + broker + "},'brokerDatas':[" + broker
-                        + "],'queueDatas':[{'brokerName':'a','perm':6,'readQueueNums':1}]}")
+        response.setBody(("{'groupList':[],'clusterAddrTable':{},'brokerAddrTable':{'a':" + broker + "},'brokerDatas':["
+                        + broker + "],'queueDatas':[{'brokerName':'a','perm':6,'readQueueNums':1}]}")
                 .replace('\'', '"')
                 .getBytes(UTF_8));
         return response;

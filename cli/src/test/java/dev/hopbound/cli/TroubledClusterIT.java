@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hopbound.broker.BrokerSetup;
 import dev.hopbound.broker.StockCluster;
 import dev.hopbound.broker.Wait;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.common.TopicConfig;
-import org.apache.rocketmq.remoting.protocol.body.LockBatchRequestBody;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Connections that close, masters that die and consumers that have stopped pulling lead to no false verdict. */
+/** Connections that close, masters that die and topics that cannot be read lead to no false verdict. */
 @Tag("clusters")
 class TroubledClusterIT {
     @TempDir
@@ -77,35 +76,9 @@ class TroubledClusterIT {
     }
 
     @Test
-    void saysWhichConsumerToRestartAndWhatItCouldNotRead() throws Exception {
+    void ownsUpToATopicThatItMayNotRead() throws Exception {
         try (StockCluster cluster = Scene.quick("5.5.0").start();
-                Scene scene = new Scene(cluster, "stalled", saved)) {
-            scene.send(
-                    scene.large("first"), scene.small("1"), scene.small("2"), scene.small("3"), scene.large("second"));
-            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
-            // As with two stuck messages more than 2,000 offsets apart.
-            consumer.setConsumeConcurrentlyMaxSpan(3);
-            consumer.start();
-            scene.awaitStuck("first", 0);
-
-            Run run = scene.rescue("--apply", "--timeout", "8");
-
-            assertThat(run.out)
-                    .as(run.err)
-                    .startsWith("STUCK")
-                    .contains(consumer.buildMQClientId(), "Restart that consumer");
-            assertThat(run.exitCode).isEqualTo(1);
-            assertThat(scene.scan().out).startsWith("STUCK");
-            assertThat(scene.rescue("--apply", "--timeout", "5").exitCode).isEqualTo(1);
-            assertThat(scene.copies()).hasSize(1);
-
-            scene.stopConsumers();
-            scene.startConsumer();
-            scene.awaitStuck("second", 4);
-            assertThat(scene.rescue("--apply").exitCode).isZero();
-            scene.awaitProcessed("first");
-            scene.awaitProcessed("second");
-
+                Scene scene = new Scene(cluster, "readable", saved)) {
             scene.admin()
                     .createTopic(
                             cluster.broker().address(),
@@ -122,24 +95,36 @@ class TroubledClusterIT {
     }
 
     @Test
-    void aCopyThatTheBrokerPutsElsewhereLeavesTheOffsetAlone() throws Exception {
-        try (StockCluster cluster = Scene.quick("5.5.0").start();
-                Scene scene = new Scene(cluster, "locked", saved)) {
-            scene.send(scene.large("stuck"));
-            scene.commit(0);
-            // What an ordered consumer leaves behind for a minute when it is killed.
-            LockBatchRequestBody lock = new LockBatchRequestBody();
-            lock.setConsumerGroup(scene.group);
-            lock.setClientId("killed");
-            lock.getMqSet().add(scene.queue(cluster.broker(), 0));
-            scene.admin().lockBatchMQ(cluster.broker().address(), lock, Scene.TIMEOUT_MILLIS);
+    void aMoveThatACrashUndoesIsNotCalledARescue() throws Exception {
+        // The broker saves offsets ten seconds after it starts, and then not again in this test.
+        try (StockCluster cluster = Scene.quick("5.5.0")
+                        .setting("useServerSideResetOffset", false)
+                        .setting("flushConsumerOffsetInterval", 600_000)
+                        .start();
+                Scene scene = new Scene(cluster, "crashed", saved)) {
+            scene.send(scene.large("stuck"), scene.small("after"));
+            scene.startConsumer();
+            scene.awaitStuck("stuck", 0);
+            scene.awaitProcessed("after");
+            Path offsets = cluster.broker().home().resolve("store/config/consumerOffset.json");
+            Wait.until("the broker to save offsets", () -> Files.exists(offsets));
 
-            Run run = scene.rescue("--apply");
+            Run run = scene.apply(
+                    line -> {
+                        if (line.startsWith("Moved")) {
+                            cluster.broker().kill();
+                            Scene.unchecked(() -> {
+                                cluster.broker().start();
+                                return null;
+                            });
+                        }
+                    },
+                    "--timeout",
+                    "120");
 
-            assertThat(run.err).contains("The broker took the copy, but it is not in", "dead letters");
+            assertThat(run.out).as(run.err).startsWith("STUCK").containsPattern("did not stay moved|not seen to last");
             assertThat(run.exitCode).isEqualTo(1);
-            assertThat(scene.committed()).isZero();
-            assertThat(cluster.broker().storedMessages("%DLQ%" + scene.group)).hasSize(1);
+            assertThat(scene.copies()).hasSize(1);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.hopbound.cli.cluster;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Properties;
 
 /** What a broker can do, by its settings. Trying would not tell: 4.7 never answers a request that it does not know. */
@@ -11,6 +12,12 @@ public final class Abilities {
     public final boolean movesRunningGroups;
     /** Whether a group can be set up as ordered on it. */
     public final boolean marksOrderedGroups;
+
+    /** How long a moved offset may be in its memory alone. */
+    public final Duration savesOffsetsEvery;
+
+    /** Whether it retries popped messages in topics whose names no sender may use. */
+    public final boolean hasPopRetryTopicsV2;
 
     final PopState popState;
 
@@ -23,19 +30,23 @@ public final class Abilities {
         UNKNOWN
     }
 
-    private Abilities(boolean movesRunningGroups, boolean marksOrderedGroups, PopState popState) {
+    private Abilities(Properties settings, PopState popState) {
         this.popState = popState;
-        this.movesRunningGroups = movesRunningGroups;
-        this.marksOrderedGroups = marksOrderedGroups;
+        marksOrderedGroups = popState != PopState.NONE;
+        movesRunningGroups =
+                popState == PopState.UNKNOWN || (marksOrderedGroups && isOn(settings, "useServerSideResetOffset"));
+        hasPopRetryTopicsV2 = isOn(settings, "enableRetryTopicV2");
+        savesOffsetsEvery =
+                Duration.ofMillis(Long.parseLong(settings.getProperty("flushConsumerOffsetInterval", "5000")));
     }
 
-    public static Abilities of(Broker broker, Remoting remoting) {
+    static Abilities of(Broker broker, Remoting remoting) {
         try {
             return remoting.ask(new Call(broker.address, Request.GET_BROKER_CONFIG), Abilities::read);
         } catch (RefusedException e) {
             // Only ACL 2.0 guards the settings, and every broker that has it can do both by default.
             if (e.code == Response.NO_PERMISSION) {
-                return new Abilities(true, true, PopState.UNKNOWN);
+                return new Abilities(new Properties(), PopState.UNKNOWN);
             }
             throw e;
         }
@@ -51,13 +62,14 @@ public final class Abilities {
         // A broker also lists whatever its file sets, known or not, so 5.x is told by one that nobody sets.
         boolean isVersion5 = settings.containsKey("popPollingMapSize");
         if (!isVersion5) {
-            return new Abilities(false, false, PopState.NONE);
+            return new Abilities(settings, PopState.NONE);
         }
         return new Abilities(
-                Boolean.parseBoolean(settings.getProperty("useServerSideResetOffset")),
-                true,
-                Boolean.parseBoolean(settings.getProperty("popConsumerKVServiceEnable"))
-                        ? PopState.KEY_VALUE_STORE
-                        : PopState.REVIVE_LOG);
+                settings,
+                isOn(settings, "popConsumerKVServiceEnable") ? PopState.KEY_VALUE_STORE : PopState.REVIVE_LOG);
+    }
+
+    private static boolean isOn(Properties settings, String name) {
+        return Boolean.parseBoolean(settings.getProperty(name));
     }
 }

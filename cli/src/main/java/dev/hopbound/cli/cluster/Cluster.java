@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
@@ -27,6 +28,7 @@ public final class Cluster {
 
     private final String nameServer;
     private final Map<String, Broker> brokers = new TreeMap<>();
+    private final Map<String, Abilities> abilities = new HashMap<>();
 
     private Cluster(Remoting remoting, String nameServer) {
         this.remoting = remoting;
@@ -56,6 +58,10 @@ public final class Cluster {
 
     public List<Broker> brokers() {
         return new ArrayList<>(brokers.values());
+    }
+
+    public Abilities abilitiesOf(Broker broker) {
+        return abilities.computeIfAbsent(broker.address, address -> Abilities.of(broker, remoting));
     }
 
     public SortedSet<String> topics() {
@@ -95,10 +101,10 @@ public final class Cluster {
         return queues;
     }
 
-    /** Returns the groups that consume a queue's topic, as its broker knows them. */
-    public SortedSet<String> groupsOf(Queue queue) {
+    /** Returns the groups that consume a topic, as one broker knows them. */
+    public SortedSet<String> groupsOf(Broker broker, String topic) {
         return remoting.ask(
-                new Call(queue.broker.address, Request.QUERY_TOPIC_CONSUME_BY_WHO).with("topic", queue.topic),
+                new Call(broker.address, Request.QUERY_TOPIC_CONSUME_BY_WHO).with("topic", topic),
                 response -> namesIn(response.json().getAsJsonArray("groupList")));
     }
 

@@ -4,18 +4,25 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The consumers of a group that are connected to one broker, and what they subscribe to. */
 public final class Connections {
+    public static final Connections NONE = new Connections(new JsonObject());
+
+    /** Host, process, a count and a time, in every language's gRPC client. */
+    private static final Pattern GRPC_CLIENT_ID = Pattern.compile("[^@]*+@\\d++@\\d++@[0-9a-zA-Z]++");
+
     public final SortedSet<String> clientIds = new TreeSet<>();
     public final boolean broadcasting;
 
-    private final Set<String> topics = new HashSet<>();
+    public final Set<String> topics = new HashSet<>();
     private final Set<String> topicsFilteredBySql = new HashSet<>();
     private final Map<String, Set<String>> tagsByTopic = new HashMap<>();
 
@@ -47,6 +54,14 @@ public final class Connections {
         return !clientIds.isEmpty();
     }
 
+    /** Leaves out gRPC clients, which a proxy in the broker's process lists but which never say what they hold. */
+    public List<String> answering() {
+        boolean push = topics.stream().anyMatch(topic -> topic.startsWith(ConsumerGroup.RETRY_PREFIX));
+        return clientIds.stream()
+                .filter(clientId -> push || !GRPC_CLIENT_ID.matcher(clientId).matches())
+                .collect(Collectors.toList());
+    }
+
     public boolean subscribesTo(String topic) {
         return topics.contains(topic);
     }
@@ -57,12 +72,8 @@ public final class Connections {
         return tags != null && !tags.contains(message.properties.getOrDefault("TAGS", ""));
     }
 
-    /** Returns whether the group takes a message, given another of that queue which it does take. */
-    public boolean takesAlso(StoredMessage message, StoredMessage taken) {
-        String topic = message.queue.topic;
-        if (subscribesTo(topic)) {
-            return !topicsFilteredBySql.contains(topic) && !filtersOut(message);
-        }
-        return Objects.equals(message.properties.get("TAGS"), taken.properties.get("TAGS"));
+    /** Returns whether the group has a filter that the tool cannot apply. */
+    public boolean filtersBySql(String topic) {
+        return topicsFilteredBySql.contains(topic);
     }
 }

@@ -1,7 +1,6 @@
 package dev.hopbound.cli.cluster;
 
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -14,9 +13,11 @@ public final class ConsumerGroup {
 
     public final String name;
 
+    private final Cluster cluster;
     private final Remoting remoting;
 
     public ConsumerGroup(Cluster cluster, String name) {
+        this.cluster = cluster;
         this.remoting = cluster.remoting;
         this.name = name;
     }
@@ -45,15 +46,24 @@ public final class ConsumerGroup {
     }
 
     /** Returns the offsets on one broker, for every topic in which the group has committed any. */
-    public Map<Queue, Long> committedOffsets(Broker broker) {
-        return remoting.ask(call(broker, Request.GET_CONSUME_STATS), response -> {
-            Map<Queue, Long> offsets = new TreeMap<>();
+    public Map<Queue, Offsets> offsets(Broker broker) {
+        return offsets(broker, call(broker, Request.GET_CONSUME_STATS));
+    }
+
+    /** Returns the offsets in one topic, also if the group has committed none. */
+    public Map<Queue, Offsets> offsets(Broker broker, String topic) {
+        return offsets(broker, call(broker, Request.GET_CONSUME_STATS).with("topic", topic));
+    }
+
+    private Map<Queue, Offsets> offsets(Broker broker, Call call) {
+        return remoting.ask(call, response -> {
+            Map<Queue, Offsets> offsets = new TreeMap<>();
             response.forEachQueue((queue, progress) -> offsets.put(
                     new Queue(
                             queue.get("topic").getAsString(),
                             broker,
                             queue.get("queueId").getAsInt()),
-                    progress.get("consumerOffset").getAsLong()));
+                    new Offsets(progress)));
             return offsets;
         });
     }
@@ -64,24 +74,24 @@ public final class ConsumerGroup {
                     call(broker, Request.GET_CONSUMER_CONNECTION_LIST), response -> new Connections(response.json()));
         } catch (RefusedException e) {
             if (e.code == Response.CONSUMER_NOT_ONLINE) {
-                return new Connections(new JsonObject());
+                return Connections.NONE;
             }
             throw e;
         }
     }
 
     /** Has the broker ask one of the group's running consumers. */
-    public ConsumerState stateOf(String clientId, Broker broker) {
+    public ConsumerState stateOf(String clientId, Broker broker, boolean withThreads) {
         return remoting.ask(
                 call(broker, Request.GET_CONSUMER_RUNNING_INFO)
                         .with("clientId", clientId)
-                        .with("jstackEnable", false),
-                response -> new ConsumerState(clientId, response));
+                        .with("jstackEnable", withThreads),
+                response -> new ConsumerState(clientId, name, withThreads, response));
     }
 
     /** Returns whether the group is set up as ordered on the broker. */
     public boolean isConfiguredOrdered(Broker broker) {
-        return Abilities.of(broker, remoting).marksOrderedGroups
+        return cluster.abilitiesOf(broker).marksOrderedGroups
                 && remoting.ask(
                         new Call(broker.address, Request.GET_SUBSCRIPTIONGROUP_CONFIG).with("group", name),
                         response -> {

@@ -1,49 +1,85 @@
 package dev.hopbound.cli.cluster;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a running consumer says of itself. */
 public final class ConsumerState {
-    private static final Pattern ORDERLY = Pattern.compile("\"PROP_CONSUMEORDERLY\"\\s*+:\\s*+\"?true");
+    private static final Pattern SETTING = Pattern.compile("\"(\\w++)\"\\s*+:\\s*+\"?(true|false|\\d{1,18}+)[\",}]");
+    private static final Pattern THREAD_DUMP = Pattern.compile("\"jstack\"\\s*+:\\s*+(\"(?:[^\"\\\\]++|\\\\.)*+\")");
 
     public final String clientId;
     public final boolean ordered;
+    public final long startedAt;
 
-    private final Map<String, Long> offsets = new HashMap<>();
+    /** The most messages that its listener gets in one call. */
+    public final long listSize;
+
+    public final long pullSize;
+    public final Duration betweenPulls;
+
+    /** Null unless they were asked for, and the consumer shows them as the Java client does. */
+    public final @Nullable Threads threads;
+
+    /** Whether they were asked for, and are not shown. */
+    public final boolean hidesThreads;
+
+    final boolean isPush;
+    final long maxSpan;
+
+    private final Map<String, Holding> holdings = new HashMap<>();
     private boolean pops;
 
-    ConsumerState(String clientId, Response response) {
+    ConsumerState(String clientId, String group, boolean withThreads, Response response) {
         this.clientId = clientId;
-        ordered = ORDERLY.matcher(Response.text(response.body)).find();
-        response.forEachQueue((queue, state) -> {
-            if (state.has("commitOffset")) {
-                offsets.put(
-                        key(
-                                queue.get("topic").getAsString(),
-                                queue.get("brokerName").getAsString(),
-                                queue.get("queueId").getAsInt()),
-                        state.get("commitOffset").getAsLong());
-            } else {
-                pops = true;
-            }
-        });
+        String text = Response.text(response.body);
+        Matcher dump = THREAD_DUMP.matcher(text);
+        threads = dump.find() ? Threads.in(JsonParser.parseString(dump.group(1)).getAsString(), group) : null;
+        hidesThreads = withThreads && threads == null;
+        Map<String, String> settings = new HashMap<>();
+        for (Matcher setting = SETTING.matcher(dump.replaceFirst("")); setting.find(); ) {
+            settings.put(setting.group(1), setting.group(2));
+        }
+        isPush = settings.containsKey("PROP_CONSUMEORDERLY");
+        ordered = Boolean.parseBoolean(settings.get("PROP_CONSUMEORDERLY"));
+        startedAt = Long.parseLong(settings.getOrDefault("PROP_CONSUMER_START_TIMESTAMP", "0"));
+        listSize = Long.parseLong(settings.getOrDefault("consumeMessageBatchMaxSize", "1"));
+        pullSize = Long.parseLong(settings.getOrDefault("pullBatchSize", "32"));
+        betweenPulls = Duration.ofMillis(Long.parseLong(settings.getOrDefault("pullInterval", "0")));
+        maxSpan = Long.parseLong(settings.getOrDefault("consumeConcurrentlyMaxSpan", "2000"));
+        response.forEachQueue(this::add);
+    }
+
+    private void add(JsonObject queue, JsonObject state) {
+        if (!state.has("commitOffset")) {
+            pops = true;
+        } else if (!state.has("droped") || !state.get("droped").getAsBoolean()) {
+            holdings.put(
+                    key(
+                            queue.get("topic").getAsString(),
+                            queue.get("brokerName").getAsString(),
+                            queue.get("queueId").getAsInt()),
+                    new Holding(this, state));
+        }
     }
 
     public boolean pulls() {
-        return !offsets.isEmpty();
+        return !holdings.isEmpty();
     }
 
     public boolean pops() {
         return pops;
     }
 
-    /** Returns the oldest offset that it has not finished in a queue, or null if the queue is not its own. */
-    public @Nullable Long offsetIn(Queue queue) {
-        Long offset = offsets.get(key(queue.topic, queue.broker.name, queue.id));
-        return offset == null || offset < 0 ? null : offset;
+    /** Returns null if the queue is not its own. */
+    public @Nullable Holding holdingIn(Queue queue) {
+        return holdings.get(key(queue.topic, queue.broker.name, queue.id));
     }
 
     private static String key(String topic, String broker, int id) {

@@ -3,7 +3,7 @@ package dev.hopbound.cli.cluster;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The only changes that the tool makes to a cluster: a message for one group, and one queue's offset. */
+/** What the tool changes for a group: it sends it a message, moves one queue's offset, or acknowledges a pop. */
 public final class GroupWriter {
     private final Remoting remoting;
     private final String group;
@@ -13,8 +13,8 @@ public final class GroupWriter {
         this.group = group.name;
     }
 
-    /** Returns the offset in the queue. It fails unless the broker's own rules for flushing and replicas were met. */
-    public long send(
+    /** Fails unless the broker's own rules for flushing and replicas were met. */
+    public void send(
             Queue queue, Map<String, String> properties, byte[] body, StoredMessage.Envelope like, int sysFlag) {
         // The compact form of the request names its fields by letter. ACL 1.0 checks the group only in this form.
         Call send = new Call(queue.broker.address, Request.SEND_MESSAGE_V2)
@@ -29,10 +29,26 @@ public final class GroupWriter {
                 .with("h", like.flag)
                 .with("i", Records.encode(properties))
                 .with("j", like.reconsumeTimes)
+                // Neither unit mode nor a batch. RocketMQ 5.2.0 fails if these are left out.
+                .with("k", false)
+                .with("m", false)
                 // The most retries. Whether the message has had too many is for the consumer to say.
                 .with("l", Integer.MAX_VALUE)
                 .withBody(body);
-        return remoting.ask(send, response -> response.number("queueOffset"));
+        remoting.ask(send, Function.identity());
+    }
+
+    /** Ends the broker's tries to put a popped message back, one of which could succeed once it has the plug-in. */
+    public void acknowledge(Checkpoint checkpoint) {
+        for (String receipt : checkpoint.receipts()) {
+            remoting.ask(
+                    new Call(checkpoint.queue.broker.address, Request.ACK_MESSAGE)
+                            .with(checkpoint.queue)
+                            .with("consumerGroup", group)
+                            .with("offset", checkpoint.offset)
+                            .with("extraInfo", receipt),
+                    Function.identity());
+        }
     }
 
     /** The broker keeps the offset until a consumer next asks for messages, and then makes it start there. */

@@ -63,8 +63,9 @@ final class Records {
         ByteBuffer logPosition = take(record, 8);
         int sysFlag = record.getInt();
         long born = record.getLong();
-        // The sender's address, and when it was stored.
-        take(record, hostBytes(sysFlag & BORN_HOST_IPV6) + 8);
+        // The sender's address.
+        take(record, hostBytes(sysFlag & BORN_HOST_IPV6));
+        long stored = record.getLong();
         String offsetId = hex(take(record, hostBytes(sysFlag & STORE_HOST_IPV6))) + hex(logPosition);
         int reconsumeTimes = record.getInt();
         // Transaction offset.
@@ -79,7 +80,7 @@ final class Records {
                     offset,
                     offset + count,
                     properties,
-                    new Envelope(offsetId, flag, sysFlag, born, reconsumeTimes),
+                    new Envelope(offsetId, flag, sysFlag, born, stored, reconsumeTimes),
                     body,
                     whole);
             return;
@@ -96,7 +97,7 @@ final class Records {
             ByteBuffer member = members.get(i);
             // Length, magic number and checksum.
             take(member, 4 + 4 + 4);
-            Envelope envelope = new Envelope(offsetId, member.getInt(), sysFlag, born, reconsumeTimes);
+            Envelope envelope = new Envelope(offsetId, member.getInt(), sysFlag, born, stored, reconsumeTimes);
             ByteBuffer memberBody = take(member, member.getInt());
             add(offset + i, offset + members.size(), readProperties(member), envelope, memberBody, whole);
         }
@@ -111,7 +112,8 @@ final class Records {
             ByteBuffer record) {
         Map<String, String> delivered = new LinkedHashMap<>(properties);
         delivered.putAll(addedByClient);
-        messages.add(new StoredMessage(queue, offset, recordEnd, properties, delivered, envelope, body, record));
+        long span = (envelope.sysFlag & BATCH) == BATCH ? 1 : recordEnd - offset;
+        messages.add(new StoredMessage(queue, offset, recordEnd, span, properties, delivered, envelope, body, record));
     }
 
     private static Map<String, String> readProperties(ByteBuffer record) {

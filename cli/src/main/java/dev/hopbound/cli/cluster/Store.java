@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the messages in queues, as nobody's consumer. */
 public final class Store {
     /** Every broker has this group from the start, so pulling under it creates none. */
-    private static final String TOOLS_GROUP = "TOOLS_CONSUMER";
+    static final String TOOLS_GROUP = "TOOLS_CONSUMER";
     /** The pull brings its own subscription. The bits that commit an offset or wait for messages are not set. */
     private static final int PULL_FLAGS = 1 << 2;
 
@@ -47,17 +47,32 @@ public final class Store {
         return found.isEmpty() ? null : found.get(0);
     }
 
+    /**
+     * Returns where to start reading for the message that says that it has this offset. On RocketMQ 5.0.0 and 5.1.0 each
+     * refused send makes the later messages of its queue claim an offset one beyond their place.
+     */
+    public long indexAtOrBefore(Queue queue, long offset) {
+        long index = Math.min(offset, endOffset(queue) - 1);
+        StoredMessage there = messageAt(queue, index);
+        return there == null || there.offset == index
+                ? offset
+                : Math.max(firstOffset(queue), offset - (there.offset - index));
+    }
+
     /** Reads a range that lies within the queue. A pull outside it would make a 4.x broker store an event. */
     public void read(Queue queue, long from, long end, Consumer<StoredMessage> consumer) {
         for (long offset = from; offset < end; ) {
             List<StoredMessage> pulled = pull(queue, offset, (int) Math.min(MAX_PULLED, end - offset));
-            // A batch comes whole, wherever in it the range starts or ends.
+            long ahead = pulled.isEmpty() ? 0 : Math.max(0, pulled.get(0).offset - offset);
+            long next = offset;
             for (StoredMessage message : pulled) {
-                if (message.offset >= offset && message.offset < end) {
+                // A batch comes whole, wherever in it the range starts or ends.
+                if (message.offset - ahead >= next && next < end) {
                     consumer.accept(message);
+                    next += message.span;
                 }
             }
-            offset = Math.max(offset + 1, pulled.isEmpty() ? 0 : pulled.get(pulled.size() - 1).recordEnd);
+            offset = Math.max(offset + 1, next);
         }
     }
 

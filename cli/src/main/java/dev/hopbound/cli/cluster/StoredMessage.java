@@ -2,10 +2,14 @@ package dev.hopbound.cli.cluster;
 
 import dev.hopbound.cli.judge.Library;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.Map;
 
 /** A message as the broker stores it. It holds on to the whole response that it came in, until {@link #withoutBody}. */
 public final class StoredMessage {
+    /** The most that a broker adds to a retry, apart from the names of the topic and the group. */
+    private static final int ADDED_TO_RETRY = 192;
+
     public final Queue queue;
     public final long offset;
     /** The offset after the record, which is more than one further only for a member of a stored batch. */
@@ -17,6 +21,9 @@ public final class StoredMessage {
 
     public final Envelope envelope;
 
+    /** How many offsets it takes: one, unless it is a batch that clients deliver as one message. */
+    final long span;
+
     private final ByteBuffer body;
     private final ByteBuffer record;
 
@@ -24,6 +31,7 @@ public final class StoredMessage {
             Queue queue,
             long offset,
             long recordEnd,
+            long span,
             Map<String, String> properties,
             Map<String, String> delivered,
             Envelope envelope,
@@ -32,6 +40,7 @@ public final class StoredMessage {
         this.queue = queue;
         this.offset = offset;
         this.recordEnd = recordEnd;
+        this.span = span;
         this.properties = properties;
         this.delivered = delivered;
         this.envelope = envelope;
@@ -41,7 +50,7 @@ public final class StoredMessage {
 
     public StoredMessage withoutBody() {
         ByteBuffer nothing = ByteBuffer.allocate(0);
-        return new StoredMessage(queue, offset, recordEnd, properties, delivered, envelope, nothing, nothing);
+        return new StoredMessage(queue, offset, recordEnd, span, properties, delivered, envelope, nothing, nothing);
     }
 
     /** Returns the body as stored, which may be compressed. */
@@ -62,6 +71,18 @@ public final class StoredMessage {
         return Library.sizeOf(delivered) > Library.BUDGET;
     }
 
+    /** Returns false if the broker is sure to have room for what it adds to a retry. */
+    public boolean mayNotFitRetryOf(String group) {
+        return bytes() + ADDED_TO_RETRY + queue.topic.length() + group.length() > Library.LIMIT;
+    }
+
+    /** Returns whether there is no room for the least that a broker adds to a popped message when it puts it back. */
+    public boolean cannotBePutBack() {
+        Map<String, String> putBack = new HashMap<>(properties);
+        putBack.putIfAbsent("1ST_POP_TIME", String.valueOf(envelope.storeTimestamp));
+        return Library.sizeOf(putBack) > Library.LIMIT;
+    }
+
     /** Returns the id that a Java consumer sees. */
     public String id() {
         return properties.getOrDefault("UNIQ_KEY", envelope.offsetId);
@@ -79,13 +100,15 @@ public final class StoredMessage {
         public final int flag;
         public final int sysFlag;
         public final long bornTimestamp;
+        public final long storeTimestamp;
         public final int reconsumeTimes;
 
-        Envelope(String offsetId, int flag, int sysFlag, long bornTimestamp, int reconsumeTimes) {
+        Envelope(String offsetId, int flag, int sysFlag, long bornTimestamp, long storeTimestamp, int reconsumeTimes) {
             this.offsetId = offsetId;
             this.flag = flag;
             this.sysFlag = sysFlag;
             this.bornTimestamp = bornTimestamp;
+            this.storeTimestamp = storeTimestamp;
             this.reconsumeTimes = reconsumeTimes;
         }
 

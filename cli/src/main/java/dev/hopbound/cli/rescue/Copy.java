@@ -38,7 +38,7 @@ final class Copy {
     final List<String> compactedKeys = new ArrayList<>();
 
     Copy(StoredMessage original, Library library) {
-        this.original = original;
+        this.original = original.withoutBody();
         properties = library.compacted(original.properties, ADDED_BYTES);
         original.properties.forEach((key, value) -> {
             if (!value.equals(properties.get(key))) {
@@ -70,14 +70,23 @@ final class Copy {
         return original.envelope.sysFlag & FLAGS_OF_CONTENT;
     }
 
-    /** Returns whether this is what the broker has stored. */
+    /**
+     * Returns whether a message of the retry topic is this copy, from this run or another. The tracing fields are left
+     * out, as another run may have compacted them under other settings.
+     */
     boolean isStoredAs(StoredMessage stored, byte[] body) {
-        return Arrays.equals(stored.body(), body)
+        return stored.envelope.bornTimestamp == original.envelope.bornTimestamp
+                && stored.envelope.logPosition() > original.envelope.logPosition()
                 && stored.envelope.flag == original.envelope.flag
-                && stored.envelope.bornTimestamp == original.envelope.bornTimestamp
+                && Arrays.equals(stored.body(), body)
                 && properties.entrySet().stream()
-                        .filter(sent -> !BROKERS_OWN.contains(sent.getKey())
-                                && !sent.getValue().isEmpty())
+                        .filter(sent -> identifies(sent.getKey(), sent.getValue()))
                         .allMatch(sent -> sent.getValue().equals(stored.properties.get(sent.getKey())));
+    }
+
+    private boolean identifies(String key, String value) {
+        return key.equals("RETRY_TOPIC")
+                || key.equals("ORIGIN_MESSAGE_ID")
+                || (value.equals(original.properties.get(key)) && !value.isEmpty() && !BROKERS_OWN.contains(key));
     }
 }

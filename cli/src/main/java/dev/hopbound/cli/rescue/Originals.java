@@ -26,11 +26,18 @@ final class Originals {
 
     /** Returns once the file is whole and on disk. Saving a message again replaces its file. */
     static Path save(StoredMessage message, Path folder) {
-        Path file = folder.resolve("hopbound-" + message.envelope.offsetId + "-" + message.offset + ".json");
+        return write(
+                folder,
+                "hopbound-" + message.envelope.offsetId + "-" + message.offset + ".json",
+                toJson(message).toString());
+    }
+
+    static Path write(Path folder, String name, String text) {
+        Path file = folder.resolve(name);
         try {
             Path partial = createPrivate(Files.isDirectory(folder) ? folder : Files.createDirectories(folder));
             try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
-                for (ByteBuffer json = UTF_8.encode(toJson(message) + "\n"); json.hasRemaining(); ) {
+                for (ByteBuffer json = UTF_8.encode(text + "\n"); json.hasRemaining(); ) {
                     channel.write(json);
                 }
                 channel.force(true);

@@ -1,11 +1,14 @@
 package dev.hopbound.cli.rescue;
 
+import dev.hopbound.cli.cluster.Checkpoint;
+import dev.hopbound.cli.cluster.Holding;
 import dev.hopbound.cli.cluster.StoredMessage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What is to be done about one stuck message, and what came of it. */
+/** What is to be done about one stuck queue or popped message, and what came of it. */
 final class Plan {
     enum Move {
         /** The group popped the message, so its offset is past it already. */
@@ -20,18 +23,17 @@ final class Plan {
         PLANNED,
         REFUSED,
         FAILED,
-        /** The group got past the message by itself. */
+        /** The group got past the message without this run's move. */
         PASSED,
-        /** The offset is moved, but the group has not been seen to follow. */
+        /** The offset is moved, but that has not been seen to last. */
         MOVED,
         RESCUED
     }
 
     final StoredMessage stuck;
-    /** Of the stuck message, and those right after it that would stop the group again or share its record. */
+
+    /** Of every message before {@link #newOffset} that the group takes and has not finished. */
     final List<Copy> copies = new ArrayList<>();
-    /** The offsets of oversized messages further on in the queue. */
-    final List<Long> oversizedLater = new ArrayList<>();
 
     /** What keeps the message from being rescued, each with its remedy. */
     final List<String> obstacles = new ArrayList<>();
@@ -41,21 +43,76 @@ final class Plan {
     Move move = Move.NONE;
     Outcome outcome = Outcome.PLANNED;
     String retryTopic = "";
-    long mayBeSeenAgain;
-    int copiesStored;
-    boolean groupIsRunning;
+    boolean ordered;
+
+    /** Whether the consumers run on through the move. */
+    boolean consumersRun;
+
+    /** The committed offset when the plan was made. */
+    long oldOffset;
+
+    long newOffset;
+
+    /** The end of the messages that {@link #repeats} accounts for. */
+    long end;
+
+    /** At most this many of the messages that were there when the run began are processed again. */
+    long repeats;
+
+    /** At most this many that arrived later are. */
+    long arrivals;
+
+    /** Whether the consumer can have finished messages that came after {@link #end}. */
+    boolean followsTraffic;
+
+    int oversizedFurtherOn;
+    int copiesSent;
+    int copiesFound;
+
+    @Nullable
+    Checkpoint checkpoint;
+
+    @Nullable
+    Evidence evidence;
+
+    /** The consumer's holding, if the copies cover all of it. */
+    @Nullable
+    Holding covered;
 
     Plan(StoredMessage stuck) {
         this.stuck = stuck;
     }
 
-    long newOffset() {
-        return stuck.offset + Math.max(1, copies.size());
+    /** Takes the new offset on over what the consumer has been seen to finish since, and returns whether it did. */
+    boolean catchUp() {
+        if (covered == null
+                || evidence == null
+                || evidence.failed == null
+                || !covered.isSameAs(evidence.failed)
+                || evidence.finishedBefore <= newOffset) {
+            return false;
+        }
+        newOffset = evidence.finishedBefore;
+        return true;
+    }
+
+    /** Takes the end of the queue at the moment from which the consumer gets no more of it. */
+    void countArrivals(long endNow) {
+        arrivals = followsTraffic ? Math.max(0, endNow - Math.max(end, newOffset)) : 0;
     }
 
     void refuse(String reason) {
         obstacles.add(reason);
         outcome = Outcome.REFUSED;
+    }
+
+    void fail(String reason) {
+        obstacles.add(reason);
+        outcome = Outcome.FAILED;
+    }
+
+    boolean movesOffset() {
+        return move == Move.WHILE_RUNNING || move == Move.WHILE_STOPPED;
     }
 
     boolean isSettled() {

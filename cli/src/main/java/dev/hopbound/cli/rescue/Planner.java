@@ -1,9 +1,12 @@
 package dev.hopbound.cli.rescue;
 
-import dev.hopbound.cli.cluster.Abilities;
+import dev.hopbound.cli.cluster.Broker;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.Connections;
 import dev.hopbound.cli.cluster.ConsumerGroup;
+import dev.hopbound.cli.cluster.ConsumerState;
+import dev.hopbound.cli.cluster.Holding;
+import dev.hopbound.cli.cluster.Offsets;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Judge;
@@ -11,103 +14,196 @@ import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.rescue.Plan.Move;
+import dev.hopbound.cli.rescue.Plan.Outcome;
+import dev.hopbound.cli.stuck.Blockage;
+import dev.hopbound.cli.stuck.Blockage.Cause;
 import dev.hopbound.cli.stuck.Progress;
+import dev.hopbound.cli.stuck.StuckFinder;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Works out how a stuck message can be rescued, or why not. It only reads. */
 final class Planner {
-    /** A concurrent consumer reads this far past a message that it has not finished. */
+    /** How far past the new offset to look for messages on which the group may stick next. */
     private static final int LOOKAHEAD = 2_048;
-
-    private static final String ACCEPT = " Add --allow-reorder to accept that.";
 
     private final Cluster cluster;
     private final ConsumerGroup group;
+    private final StuckFinder finder;
     private final Judge judge;
+    private final Consent consent;
     private final Report report;
-    private final boolean mayReorder;
 
-    Planner(Cluster cluster, ConsumerGroup group, Judge judge, Report report, boolean mayReorder) {
+    Planner(Cluster cluster, StuckFinder finder, Judge judge, Consent consent, Report report) {
         this.cluster = cluster;
-        this.group = group;
+        this.group = finder.group;
+        this.finder = finder;
         this.judge = judge;
+        this.consent = consent;
         this.report = report;
-        this.mayReorder = mayReorder;
     }
 
-    /** Plans for a message that is the group's next in its queue. */
-    Plan forBlocking(StoredMessage stuck, Progress progress, boolean groupPops) {
-        return plan(stuck, (plan, connections) -> {
-            if (progress.committed.getOrDefault(stuck.queue, 0L) > stuck.offset) {
-                plan.move = Move.DONE;
-                return;
-            }
-            plan.move = Abilities.of(stuck.queue.broker, cluster.remoting).movesRunningGroups
-                    ? Move.WHILE_RUNNING
-                    : Move.WHILE_STOPPED;
-            lookAhead(plan, connections);
-            check(plan, connections, progress, groupPops);
-            if (plan.move == Move.WHILE_STOPPED && connections.isRunning()) {
-                plan.refuse("The broker " + stuck.queue.broker.name + " cannot move one queue of a running group. "
-                        + stop(connections));
-            }
-        });
-    }
-
-    /** Plans for a popped message that the broker cannot put back. */
-    Plan forUnrevived(StoredMessage stuck, Progress progress) {
-        return plan(stuck, (plan, connections) -> {
-            plan.copies.add(new Copy(stuck, judge.library));
-            check(plan, connections, progress, true);
-        });
-    }
-
-    private Plan plan(StoredMessage stuck, BiConsumer<Plan, Connections> planning) {
-        Plan plan = new Plan(stuck);
-        if (!stuck.queue.broker.master) {
-            plan.refuse("The master of " + stuck.queue.broker.name + " is down, and a replica takes no messages.");
-            return plan;
+    /** Takes the evidence of the queue if a push consumer holds an oversized message of it. */
+    Plan plan(Blockage blockage, @Nullable Evidence evidence, Progress progress) {
+        Plan plan = new Plan(blockage.message);
+        plan.evidence = evidence;
+        plan.checkpoint = blockage.checkpoint;
+        Broker broker = plan.stuck.queue.broker;
+        if (blockage.cause != Cause.SIZE) {
+            plan.refuse(blockage.explanation() + " A rescue leaves it alone."
+                    + (blockage.holding == null ? "" : " The consumer is " + blockage.holding.consumer.clientId + "."));
+        } else if (!broker.master) {
+            plan.refuse("The master of " + broker.name + " is down, and a replica takes no messages.");
+        } else if (!report.attempt("Topic " + plan.stuck.queue.topic, () -> fillIn(plan, progress))) {
+            plan.outcome = Outcome.FAILED;
         }
-        boolean planned = report.attempt("Topic " + stuck.queue.topic, () -> {
-            Connections connections = group.connections(stuck.queue.broker);
-            plan.groupIsRunning = connections.isRunning();
-            planning.accept(plan, connections);
-        });
-        plan.outcome = planned ? plan.outcome : Plan.Outcome.FAILED;
         return plan;
     }
 
-    private void lookAhead(Plan plan, Connections connections) {
-        StoredMessage stuck = plan.stuck;
-        long end = cluster.store.endOffset(stuck.queue);
-        plan.copies.add(new Copy(stuck, judge.library));
-        cluster.store.read(stuck.queue, stuck.offset + 1, Math.min(end, stuck.recordEnd + LOOKAHEAD), next -> {
-            boolean inTheWay = next.isOversized() || next.offset < last(plan).recordEnd;
-            Copy copy = next.offset == plan.newOffset() && inTheWay && connections.takesAlso(next, stuck)
-                    ? new Copy(next.withoutBody(), judge.library)
-                    : null;
-            if (copy != null && copy.fits()) {
-                plan.copies.add(copy);
-            } else if (next.isOversized() && !connections.filtersOut(next)) {
-                plan.oversizedLater.add(next.offset);
-            }
-        });
-        plan.mayBeSeenAgain = end - plan.newOffset();
-        if (plan.newOffset() < last(plan).recordEnd) {
-            plan.refuse("The message is stored in one batch with others that cannot be copied for this group,"
-                    + " and an offset cannot stand inside a batch.");
+    private void fillIn(Plan plan, Progress progress) {
+        Queue queue = plan.stuck.queue;
+        Connections connections = progress.connectionsTo(queue.broker);
+        Offsets offsets = progress.offsets.get(queue);
+        Evidence evidence = plan.evidence;
+        if (plan.checkpoint != null) {
+            copy(plan, plan.stuck);
+            choosePopRetryTopic(plan, progress);
+            check(plan, "");
+        } else if (evidence == null) {
+            plan.refuse(whyUnheld(connections));
+        } else if (offsets == null) {
+            plan.fail("The broker stopped answering. Run this again.");
+        } else if (evidence.passed) {
+            plan.outcome = Outcome.PASSED;
+        } else if (offsets.committed > plan.stuck.offset) {
+            plan.move = Move.DONE;
+            plan.consumersRun = true;
+            plan.newOffset = offsets.committed;
+        } else {
+            planMove(plan, evidence, offsets, progress);
         }
     }
 
-    private static StoredMessage last(Plan plan) {
-        return plan.copies.get(plan.copies.size() - 1).original;
+    private String whyUnheld(Connections connections) {
+        if (!connections.isRunning()) {
+            return "No consumer is connected, and only a running one can tell what the group has finished, which messages"
+                    + " it takes, and whether it would get the copy. Start its consumers, wait until they stick, and run this again.";
+        }
+        if (!connections.subscribesTo(group.retryTopic())) {
+            return "The group does not read " + group.retryTopic()
+                    + ", as pull consumers do not, so it would never get the copy.";
+        }
+        return "No consumer that answered holds the message, so it is not known to have failed. See that one reads this"
+                + " queue, and run this again.";
     }
 
-    private void check(Plan plan, Connections connections, Progress progress, boolean groupPops) {
-        Copy copy = plan.copies.get(0);
-        if (!copy.fits()) {
+    private void planMove(Plan plan, Evidence evidence, Offsets offsets, Progress progress) {
+        Queue queue = plan.stuck.queue;
+        Connections connections = progress.connectionsTo(queue.broker);
+        ConsumerState consumer = evidence.latest.consumer;
+        if (cluster.store.indexAtOrBefore(queue, offsets.end) != offsets.end) {
+            plan.refuse(
+                    "The offsets in this queue's messages are ahead of their places, as after refused sends on RocketMQ"
+                            + " 5.0.0 and 5.1.0, so no offset is safe to move to. Use the broker plug-in, or a consumer's hooks.");
+            return;
+        }
+        if (!evidence.firstHasFailed && !evidence.hidesThreads) {
+            plan.refuse("The message may only be slow: " + consumer.clientId + " was not seen to fail on it."
+                    + " Run this again with a longer --watch, or restart that consumer if it hangs.");
+            return;
+        }
+        // A broker puts the retries of a group that locks queues among its dead letters.
+        plan.consumersRun = cluster.abilitiesOf(queue.broker).movesRunningGroups && !consumer.ordered;
+        plan.move = plan.consumersRun ? Move.WHILE_RUNNING : Move.WHILE_STOPPED;
+        plan.oldOffset = offsets.committed;
+        plan.end = offsets.end;
+        plan.ordered = consumer.ordered;
+        String whyRepeats = "";
+        if (consumer.ordered) {
+            // It has finished nothing behind the stuck message, nor the members of its list before it.
+            copyRange(plan, evidence.latest.first, connections);
+        } else {
+            whyRepeats = cover(plan, evidence, connections);
+        }
+        cluster.store.read(queue, plan.newOffset, Math.min(offsets.end, plan.newOffset + LOOKAHEAD), next -> {
+            plan.oversizedFurtherOn += next.mayNotFitRetryOf(group.name) && !connections.filtersOut(next) ? 1 : 0;
+        });
+        requireRetriesRead(plan, progress);
+        check(plan, whyRepeats);
+    }
+
+    /** Plans for a concurrent consumer, and returns why messages may repeat, with what would spare them. */
+    private String cover(Plan plan, Evidence evidence, Connections connections) {
+        Holding failed = evidence.failed;
+        List<StoredMessage> held =
+                failed == null ? Collections.emptyList() : candidates(plan.stuck.queue, failed, connections);
+        boolean covers = failed != null
+                && held.size() >= failed.count
+                && held.get(held.size() - 1).offset == failed.last
+                && (held.size() == failed.count || !connections.filtersBySql(plan.stuck.queue.topic));
+        plan.followsTraffic = !evidence.isStalled();
+        if (failed == null || !covers) {
+            copyRange(plan, plan.stuck.offset, connections);
+            plan.repeats = plan.end - plan.stuck.offset - (evidence.firstHasFailed ? 1 : 0);
+            return evidence.firstHasFailed
+                    ? "The consumer was never seen to hold only stuck messages, so what it has finished is unknown. Let it"
+                            + " catch up, or pause the senders, and run this again."
+                    : "The consumer shows no threads, so the message may only be slow. Pause the senders, and run this again.";
+        }
+        held.forEach(message -> copy(plan, message));
+        plan.covered = failed;
+        plan.end = evidence.goal;
+        plan.newOffset = Math.max(evidence.finishedBefore, held.get(held.size() - 1).recordEnd);
+        plan.repeats = held.size() - failed.count + evidence.unproved();
+        if (held.size() > failed.count) {
+            return Report.format(
+                    "The consumer holds %,d of %,d oversized messages, and does not say which. The broker plug-in needs no such knowledge.",
+                    failed.count, held.size());
+        }
+        return failed.stopsPulling()
+                ? "The consumer has stopped pulling, and the broker does not tell where. The broker plug-in needs no such knowledge."
+                : "It is unknown how far the consumer has got. Let it catch up, or pause the senders, and run this again.";
+    }
+
+    /** Returns the messages that a holding of failed ones can consist of: those that the broker may have refused. */
+    private List<StoredMessage> candidates(Queue queue, Holding failed, Connections connections) {
+        List<StoredMessage> found = new ArrayList<>();
+        Consumer<StoredMessage> collect = message -> {
+            if (message.mayNotFitRetryOf(group.name) && !connections.filtersOut(message)) {
+                found.add(message.withoutBody());
+            }
+        };
+        cluster.store.read(queue, failed.first, failed.count > 2 ? failed.last : failed.first + 1, collect);
+        if (failed.count > 1) {
+            cluster.store.read(queue, failed.last, failed.last + 1, collect);
+        }
+        return found;
+    }
+
+    /** Copies all that the group takes, up to the end of the stuck message's record: no offset stands inside a batch. */
+    private void copyRange(Plan plan, long from, Connections connections) {
+        plan.newOffset = plan.stuck.recordEnd;
+        cluster.store.read(plan.stuck.queue, from, plan.newOffset, message -> {
+            if (!connections.filtersOut(message)) {
+                copy(plan, message);
+            }
+        });
+        if (plan.copies.size() > 1 && connections.filtersBySql(plan.stuck.queue.topic)) {
+            plan.refuse(
+                    "Other messages would have to be copied with it, and the tool cannot apply the group's SQL filter"
+                            + " to them. Use the broker plug-in, or a consumer's hooks.");
+        }
+    }
+
+    private void copy(Plan plan, StoredMessage message) {
+        plan.copies.add(new Copy(message, judge.library));
+    }
+
+    private void check(Plan plan, String whyRepeats) {
+        plan.copies.stream().filter(copy -> !copy.fits()).findFirst().ifPresent(copy -> {
             List<String> advice = judge.adviceOn(copy.properties);
             plan.refuse(Report.format(
                     "Compaction would not make it fit: %,d bytes would be left, of %,d that are safe, and the largest property is %s. %s",
@@ -117,73 +213,44 @@ final class Planner {
                     advice.isEmpty()
                             ? "Hopbound does not change the application's own properties."
                             : String.join(" ", advice)));
+        });
+        if (plan.copies.stream().anyMatch(copy -> !finder.concerns(copy.original))) {
+            plan.refuse("A retry of another topic is stuck in the same queue. Run this without --topic.");
         }
-        if (connections.broadcasting) {
-            plan.refuse("The group broadcasts, so each consumer keeps its own offsets and reads no retry topic.");
-        }
-        checkOrder(plan, connections, progress);
-        chooseRetryTopic(plan, connections, progress, groupPops);
-        if (!connections.isRunning() && plan.outcome == Plan.Outcome.PLANNED) {
-            report.note("No consumer of the group is connected, so it is assumed that it still reads " + plan.retryTopic
-                    + " and accepts the message's tag" + (mayReorder ? "." : ", and that it does not need order."));
-        }
-    }
-
-    private void checkOrder(Plan plan, Connections connections, Progress progress) {
-        boolean locksQueues = progress.consumers.stream().anyMatch(consumer -> consumer.ordered);
-        boolean ordered = locksQueues
-                || plan.stuck.properties.containsKey("__SHARDINGKEY")
+        plan.ordered = plan.ordered
+                || plan.copies.stream().anyMatch(copy -> copy.original.properties.containsKey("__SHARDINGKEY"))
                 || group.isConfiguredOrdered(plan.stuck.queue.broker);
-        if (ordered && !mayReorder) {
-            plan.refuse("The group is ordered, and the copy would come after later messages." + ACCEPT);
-        } else if (!progress.unasked.isEmpty() && !mayReorder) {
-            plan.refuse(
-                    "Not every consumer could be asked whether it is ordered, and the copy would come after later messages."
-                            + ACCEPT);
-        }
-        if (locksQueues && plan.move == Move.WHILE_RUNNING) {
-            plan.refuse("While an ordered group holds its queues, the broker puts its retries among the dead letters. "
-                    + stop(connections));
-        }
+        consent.check(plan, whyRepeats);
     }
 
-    /** A copy that nobody reads would be a lost message, so the group must be seen to read its topic. */
-    private void chooseRetryTopic(Plan plan, Connections connections, Progress progress, boolean groupPops) {
-        Queue queue = plan.stuck.queue;
+    /** A consumer that first meets its retry topic after the copy is in it may start behind the copy. */
+    private void requireRetriesRead(Plan plan, Progress progress) {
         plan.retryTopic = group.retryTopic();
-        if (groupPops && group.isPopRetryTopic(queue.topic)) {
-            plan.retryTopic = queue.topic;
-        } else if (connections.isRunning()) {
-            if (!connections.subscribesTo(plan.retryTopic) && !(groupPops && choosePopRetryTopic(plan))) {
-                plan.refuse("The group does not read " + plan.retryTopic
-                        + ", as pull consumers do not, so it would never get the copy.");
-            }
-        } else if (groupPops) {
-            // Its offsets outlive a change of client, so they do not tell whether it will pop or pull when it is back.
-            if (plan.move != Move.NONE || !choosePopRetryTopic(plan)) {
-                plan.refuse("No consumer is connected, and the group has consumed by pop, so it is unknown which retry"
-                        + " topic it reads. Start its consumers, and run this again.");
-            }
-        } else if (!progress.committed.containsKey(new Queue(plan.retryTopic, queue.broker, 0))) {
-            // That the topic exists shows nothing: a broker creates it on the heartbeat of any kind of consumer.
-            plan.refuse("No consumer is connected, and the group has no offset in " + plan.retryTopic + " on "
-                    + queue.broker.name + ", so it may never get the copy. Pull and broadcasting consumers do not read"
-                    + " that topic. If it is a push consumer, let it run for a minute, and run this again.");
+        Queue retries = new Queue(plan.retryTopic, plan.stuck.queue.broker, 0);
+        if (!progress.connectionsTo(retries.broker).subscribesTo(plan.retryTopic)
+                || !progress.offsets.containsKey(retries)) {
+            plan.refuse("The group has no offset in " + plan.retryTopic + " on " + retries.broker.name
+                    + ", so it may never get the copy. Let its consumers run for a minute, and run this again.");
         }
     }
 
-    /** Returns whether the broker has a topic in which it retries what the group pops from this queue. */
-    private boolean choosePopRetryTopic(Plan plan) {
+    /** A group that only pops reads no retry topic but the one in which the broker would have put the message. */
+    private void choosePopRetryTopic(Plan plan, Progress progress) {
         Queue queue = plan.stuck.queue;
-        Optional<String> existing = group.popRetryTopics(queue.topic).stream()
+        if (!group.isPopRetryTopic(queue.topic)
+                && progress.connectionsTo(queue.broker).subscribesTo(group.retryTopic())) {
+            requireRetriesRead(plan, progress);
+            return;
+        }
+        plan.retryTopic = group.popRetryTopics(queue.topic).stream()
                 .filter(topic -> !cluster.queuesOn(queue.broker, topic).isEmpty())
-                .findFirst();
-        existing.ifPresent(topic -> plan.retryTopic = topic);
-        return existing.isPresent();
-    }
-
-    private String stop(Connections connections) {
-        return "Stop the consumers of " + group.name + " (" + Terminal.shorten(String.join(", ", connections.clientIds))
-                + "), run this again, and then start them. The brokers keep running.";
+                .findFirst()
+                .orElse("");
+        if (plan.retryTopic.contains("+") || cluster.abilitiesOf(queue.broker).hasPopRetryTopicsV2) {
+            plan.refuse("With enableRetryTopicV2=true, the broker takes no send to the topic in which it retries popped"
+                    + " messages. Use the broker plug-in: the broker's own next try then succeeds.");
+        } else if (plan.retryTopic.isEmpty()) {
+            plan.refuse("The name server does not list the group's pop retry topic yet. Run this again in a minute.");
+        }
     }
 }

@@ -1,79 +1,157 @@
 package dev.hopbound.cli.rescue;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
-import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.cluster.Holding;
+import dev.hopbound.cli.cluster.Offsets;
+import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
+import dev.hopbound.cli.stuck.Blockage;
+import dev.hopbound.cli.stuck.Blockage.Cause;
+import dev.hopbound.cli.stuck.FailedPops;
 import dev.hopbound.cli.stuck.Progress;
 import dev.hopbound.cli.stuck.StuckFinder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Finds a group's stuck messages and, if told to, rescues them until the group is stuck on none. */
+/** Finds a group's stuck messages and, if told to, rescues them: look, copy, move, and see that it lasts. */
 public final class Rescue {
-    /** A consumer's pull can wait 20 s at the broker, and an older client then waits 10 s more. */
-    private static final Duration CONSUMERS_PATIENCE = Duration.ofSeconds(60);
+    /** A consumer's pull can wait 20 s at the broker, and one that was lost is given up after 30 s. */
+    private static final Duration FOR_EVIDENCE = Duration.ofSeconds(90);
 
-    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
-    /** Left of the time limit when waiting stops, so that the last look still gets its answers. */
-    private static final long LAST_LOOK_MILLIS = 3_000;
+    /** A consumer learns of a moved offset with its next pull, and an older client then waits 10 s more. */
+    private static final Duration FOR_CONSUMERS = Duration.ofSeconds(60);
 
     private final Cluster cluster;
     private final ConsumerGroup group;
     private final StuckFinder finder;
-    private final Planner planner;
+    private final Judge judge;
+    private final Consent consent;
     private final Duration watch;
     private final Report report;
-    private final Consumer<String> steps;
+    private final Consumer<String> progress;
+    private final Watcher watcher;
+    private final Notes notes;
+    private final Steps steps;
     private final List<Plan> plans = new ArrayList<>();
+
+    /** Popped messages that an earlier run copied, and that the broker still tries to put back. */
+    private final List<Checkpoint> copiedPops = new ArrayList<>();
+
+    /** The queues in which consumers were seen to run, which outdates any plan from an earlier run. */
+    private final Set<Queue> running = new HashSet<>();
 
     public Rescue(
             Cluster cluster,
-            ConsumerGroup group,
             StuckFinder finder,
             Judge judge,
+            Consent consent,
             Duration watch,
-            boolean mayReorder,
+            Path saveDir,
             Report report,
-            Consumer<String> steps) {
+            Consumer<String> progress) {
         this.cluster = cluster;
-        this.group = group;
+        this.group = finder.group;
         this.finder = finder;
-        this.planner = new Planner(cluster, group, judge, report, mayReorder);
+        this.judge = judge;
+        this.consent = consent;
         this.watch = watch;
         this.report = report;
-        this.steps = steps;
+        this.progress = progress;
+        this.watcher = new Watcher(cluster, finder);
+        this.notes = new Notes(cluster, group, saveDir);
+        this.steps = new Steps(cluster, group, saveDir, progress);
     }
 
     /** Changes nothing. */
-    public void plan() {
-        Progress progress = finder.firstLook();
-        finder.unrevived(progress).forEach(message -> plans.add(planner.forUnrevived(message, progress)));
-        plans.addAll(planBlocking(progress));
+    public void plan(FailedPops pops) {
+        Progress first = finder.lookAtNamed();
+        first.offsets.keySet().forEach(queue -> resume(queue, first));
+        Set<Queue> resumed = plans.stream().map(plan -> plan.stuck.queue).collect(Collectors.toSet());
+        List<Blockage> blockages = new ArrayList<>();
+        int busy = finder.begin(first, queue -> !resumed.contains(queue));
+        if (busy > 0) {
+            progress.accept("Watching " + Report.count(busy, "queue") + " for " + watch.getSeconds() + " s");
+            cluster.remoting.pause(watch);
+            finder.finish(finder.look(), blockages::add);
+        }
+        if (!resumed.isEmpty()) {
+            // The earlier run had the consumers stopped.
+            blockages.removeIf(blockage -> blockage.cause == Cause.NO_CONSUMER);
+        }
+        pops.find(group, first, blockages::add, copiedPops::add);
+
+        Map<Blockage, Evidence> evidence = new HashMap<>();
+        for (Blockage blockage : blockages) {
+            Queue queue = blockage.message.queue;
+            if (blockage.cause == Cause.SIZE && blockage.holding != null && blockage.holding.count > 0) {
+                evidence.put(blockage, new Evidence(queue, blockage.holding, cluster.store.endOffset(queue), watch));
+            }
+        }
+        evidence.values().forEach(watcher::add);
+        Progress last = first;
+        if (!evidence.isEmpty()) {
+            progress.accept("Asking the consumers what they have finished, for up to "
+                    + FOR_EVIDENCE.plus(watch).getSeconds() + " s");
+            last = watcher.until(
+                    FOR_EVIDENCE.plus(watch), now -> evidence.values().stream().allMatch(Evidence::isComplete));
+        }
+        Planner planner = new Planner(cluster, finder, judge, consent, report);
+        for (Blockage blockage : blockages) {
+            plans.add(planner.plan(blockage, evidence.get(blockage), last));
+        }
     }
 
-    /** Carries out what {@link #plan} found. A freed queue can stick again on its next oversized message. */
-    public void apply(Path saveDir) {
-        Steps writing = new Steps(cluster, group, saveDir, steps);
-        for (List<Plan> round = new ArrayList<>(plans); !round.isEmpty(); ) {
-            for (Plan plan : round) {
-                if (plan.outcome == Outcome.PLANNED) {
-                    plan.outcome = Outcome.FAILED;
-                    report.attempt("Topic " + plan.stuck.queue.topic, () -> plan.outcome = writing.apply(plan));
+    private void resume(Queue queue, Progress now) {
+        if (now.isRunning()) {
+            running.add(queue);
+            return;
+        }
+        report.attempt("Topic " + queue.topic, () -> {
+            Plan plan = notes.read(queue, judge.library);
+            if (plan != null) {
+                progress.accept("Going on from what an earlier run saw of " + queue);
+                if (!plan.copies.stream().allMatch(Copy::fits)) {
+                    plan.refuse("Compaction would not make it fit. Run this with the settings of the earlier run.");
                 }
+                consent.check(plan, "The earlier run could not tell all that was finished.");
+                plans.add(plan);
             }
-            confirm(round);
-            round = planAgain(round);
-            plans.addAll(round);
+        });
+    }
+
+    /** Carries out what {@link #plan} found. */
+    public void apply() {
+        running.forEach(notes::delete);
+        plans.stream().filter(plan -> plan.outcome != Outcome.PLANNED).forEach(plan -> watcher.remove(plan.evidence));
+        copiedPops.forEach(
+                checkpoint -> report.attempt("Topic " + checkpoint.queue.topic, () -> steps.acknowledge(checkpoint)));
+        carryOut(Move.DONE, plan -> plan.outcome = Outcome.MOVED);
+        carryOut(Move.NONE, plan -> {
+            steps.copy(plan);
+            steps.acknowledge(requireNonNull(plan.checkpoint));
+            plan.outcome = Outcome.RESCUED;
+        });
+        carryOut(Move.WHILE_RUNNING, this::rescueRunning);
+        confirm();
+        if (!planned(Move.WHILE_STOPPED).isEmpty()) {
+            awaitStop();
+            carryOut(Move.WHILE_STOPPED, this::rescueStopped);
+            confirm();
         }
     }
 
@@ -81,92 +159,157 @@ public final class Rescue {
         return new RescueFacts(group.name, plans, report);
     }
 
-    private List<Plan> planBlocking(Progress progress) {
-        List<StoredMessage> stuck = finder.blocking(progress, watch);
-        Set<String> known = plans.stream().map(plan -> plan.stuck.place()).collect(Collectors.toSet());
-        return stuck.stream()
-                .filter(message -> !known.contains(message.place()))
-                .map(message -> planner.forBlocking(message, progress, finder.groupPops()))
+    private List<Plan> planned(Move move) {
+        return plans.stream()
+                .filter(plan -> plan.outcome == Outcome.PLANNED && plan.move == move)
                 .collect(Collectors.toList());
     }
 
-    /** The broker reports a moved offset at once, though a consumer learns of it only when it next pulls. */
-    private void confirm(List<Plan> round) {
-        List<Plan> moved =
-                round.stream().filter(plan -> plan.outcome == Outcome.MOVED).collect(Collectors.toList());
+    private void carryOut(Move move, Consumer<Plan> work) {
+        for (Plan plan : planned(move)) {
+            plan.outcome = Outcome.FAILED;
+            report.attempt("Topic " + plan.stuck.queue.topic, () -> work.accept(plan));
+            watcher.remove(plan.evidence);
+        }
+    }
+
+    private void rescueRunning(Plan plan) {
+        Queue queue = plan.stuck.queue;
+        Evidence evidence = requireNonNull(plan.evidence);
+        watcher.until(Duration.ZERO, now -> true);
+        if (evidence.passed) {
+            plan.outcome = Outcome.PASSED;
+            return;
+        }
+        steps.copy(plan);
+        if (plan.covered != null && plan.repeats == 0) {
+            // The consumer has gone on meanwhile. In a retry queue, it has been given the copies too.
+            long end = cluster.store.endOffset(queue);
+            evidence.extendTo(end);
+            watcher.until(FOR_EVIDENCE, now -> evidence.isComplete());
+            plan.catchUp();
+            boolean copiesRepeat = queue.topic.equals(plan.retryTopic) && plan.followsTraffic && plan.newOffset < end;
+            if (copiesRepeat && !evidence.passed && !consent.toRepeat) {
+                plan.fail("The consumer was not seen to finish the copy, which a move would repeat. Run this again.");
+                return;
+            }
+        }
+        steps.move(plan);
+    }
+
+    private void rescueStopped(Plan plan) {
+        plan.countArrivals(cluster.store.endOffset(plan.stuck.queue));
+        long now = steps.committed(plan.stuck.queue);
+        plan.copies.removeIf(copy -> copy.original.offset < now);
+        if (plan.copies.isEmpty()) {
+            plan.move = Move.DONE;
+            plan.newOffset = now;
+            plan.outcome = Outcome.MOVED;
+        } else {
+            steps.copy(plan);
+            steps.move(plan);
+        }
+    }
+
+    /** Goes on looking until the consumers are gone, so that what they finish meanwhile is not repeated. */
+    private void awaitStop() {
+        List<Plan> waiting = planned(Move.WHILE_STOPPED);
+        List<Plan> seen = waiting.stream().filter(plan -> plan.evidence != null).collect(Collectors.toList());
+        if (seen.isEmpty()) {
+            return;
+        }
+        if (!report.attempt("The plan", () -> seen.forEach(notes::write))) {
+            waiting.forEach(plan -> plan.outcome = Outcome.FAILED);
+            return;
+        }
+        // The rest of the time is for the move, and for seeing it last.
+        Duration patience = Duration.ofMillis(cluster.remoting.millisLeft() * 4 / 5);
+        progress.accept("Stop the consumers of " + group.name + " now, all at once, and leave this running. It waits "
+                + patience.getSeconds() + " s for that. Start them when it has ended.");
+        Progress last = watcher.until(patience, now -> {
+            seen.stream().filter(Plan::catchUp).forEach(notes::write);
+            return isStopped(now);
+        });
+        if (!isStopped(last)) {
+            for (Plan plan : waiting) {
+                notes.delete(plan.stuck.queue);
+                plan.refuse("The consumers were not stopped in time. Run this again, and stop them when it says so.");
+            }
+        }
+    }
+
+    private static boolean isStopped(Progress now) {
+        return now.failures.isEmpty() && !now.isRunning();
+    }
+
+    /** A broker shows a moved offset at once, but a consumer can overwrite it, and a crash undo it until it is saved. */
+    private void confirm() {
+        List<Plan> moved = plans.stream()
+                .filter(plan -> plan.outcome == Outcome.MOVED && plan.obstacles.isEmpty())
+                .collect(Collectors.toList());
         if (moved.isEmpty()) {
             return;
         }
-        steps.accept("Waiting for the group to go on in " + Report.count(moved.size(), "queue"));
-        Progress last =
-                await(progress -> moved.stream().allMatch(plan -> isPast(plan, progress) || isIgnored(plan, progress)));
+        Duration lasting = moved.stream()
+                .map(plan -> cluster.abilitiesOf(plan.stuck.queue.broker).savesOffsetsEvery)
+                .reduce(watch, (one, other) -> one.compareTo(other) > 0 ? one : other)
+                .plusSeconds(1);
         for (Plan plan : moved) {
-            if (isPast(plan, last)) {
-                plan.outcome = Outcome.RESCUED;
-            } else if (last.committed.getOrDefault(plan.stuck.queue, 0L) >= plan.newOffset()) {
-                plan.obstacles.add(
-                        "The offset is moved, but " + String.join(", ", last.holdersOf(plan.stuck))
-                                + " has stopped pulling this queue and has not taken it up. Restart that consumer; no more is needed for this message.");
+            if (plan.evidence != null && plan.evidence.isStalled() && plan.consumersRun) {
+                progress.accept("Restart the consumer " + plan.evidence.latest.consumer.clientId
+                        + " now. It has stopped pulling " + plan.stuck.queue + ".");
+            }
+        }
+        progress.accept("Waiting for the move to last " + lasting.getSeconds() + " s in "
+                + Report.count(moved.size(), "queue"));
+        Map<Plan, Long> pastSince = new HashMap<>();
+        Progress last = watcher.until(FOR_CONSUMERS.plus(lasting), now -> {
+            for (Plan plan : moved) {
+                if (!isPast(plan, now)) {
+                    pastSince.remove(plan);
+                } else if (System.nanoTime() - pastSince.computeIfAbsent(plan, first -> System.nanoTime())
+                        > lasting.toNanos()) {
+                    plan.outcome = Outcome.RESCUED;
+                }
+            }
+            return moved.stream().allMatch(plan -> plan.outcome == Outcome.RESCUED || isUndone(plan, now));
+        });
+        for (Plan plan : moved) {
+            if (plan.outcome == Outcome.RESCUED) {
+                notes.delete(plan.stuck.queue);
             } else {
-                plan.outcome = Outcome.FAILED;
-                plan.obstacles.add(
-                        "The offset was not seen to stay moved. Stop the group's consumers, run this again, and then start them.");
+                explainUnconfirmed(plan, last);
             }
         }
-        if (!last.unasked.isEmpty()) {
-            report.note(
-                    "Not every consumer could be asked, so only the broker has confirmed the offset. Scan the group in a minute.");
-        }
     }
 
-    private static boolean isPast(Plan plan, Progress progress) {
-        Long position = progress.positionIn(plan.stuck.queue);
-        return position != null && position >= plan.newOffset();
+    /** A broker that has just restarted lists no consumer, so one that ran during the move must be seen to follow. */
+    private static boolean isPast(Plan plan, Progress now) {
+        Offsets offsets = now.offsets.get(plan.stuck.queue);
+        Holding holding = now.holdingIn(plan.stuck.queue);
+        return offsets != null
+                && offsets.committed >= plan.newOffset
+                && (holding == null ? !plan.consumersRun : holding.count == 0 || holding.first >= plan.newOffset);
     }
 
-    /** With no consumer to wait for, an offset that has not moved never will. */
-    private static boolean isIgnored(Plan plan, Progress progress) {
-        return !plan.groupIsRunning && progress.consumers.isEmpty() && progress.committed.containsKey(plan.stuck.queue);
+    /** With no consumer to commit it again, an offset that has gone back stays there. */
+    private static boolean isUndone(Plan plan, Progress now) {
+        Offsets offsets = now.offsets.get(plan.stuck.queue);
+        return offsets != null && offsets.committed < plan.newOffset && !plan.consumersRun;
     }
 
-    private List<Plan> planAgain(List<Plan> round) {
-        List<Plan> freed = round.stream()
-                .filter(plan ->
-                        plan.outcome == Outcome.RESCUED && plan.groupIsRunning && !plan.oversizedLater.isEmpty())
-                .collect(Collectors.toList());
-        if (freed.isEmpty()) {
-            return Collections.emptyList();
+    private static void explainUnconfirmed(Plan plan, Progress last) {
+        Offsets offsets = last.offsets.get(plan.stuck.queue);
+        Holding holding = last.holdingIn(plan.stuck.queue);
+        if (offsets != null && offsets.committed < plan.newOffset) {
+            plan.fail("The offset did not stay moved: the broker crashed, or a consumer's late commit undid it."
+                    + " Finished messages may have come again. The copy is safe. Run this again.");
+        } else if (holding != null && holding.count > 0 && holding.first < plan.newOffset) {
+            plan.obstacles.add("The offset is moved, but " + holding.consumer.clientId
+                    + " has not taken it up. Restart that consumer; no more is needed for this message.");
+        } else {
+            plan.obstacles.add(
+                    "The offset was moved, but that was not seen to last. The copy is safe. Run this again.");
         }
-        steps.accept("Waiting for the group to reach the next oversized message");
-        Progress progress = await(now -> freed.stream().allMatch(plan -> hasReachedLater(plan, now)));
-        if (cluster.remoting.millisLeft() < watch.toMillis() + LAST_LOOK_MILLIS) {
-            report.error("The time limit was reached with oversized messages still ahead. Run this again.");
-            return Collections.emptyList();
-        }
-        List<Plan> next = planBlocking(progress);
-        for (Plan plan : freed) {
-            plan.oversizedLater.removeIf(offset -> offset <= progress.committed.getOrDefault(plan.stuck.queue, -1L));
-            if (next.stream().anyMatch(later -> later.stuck.queue.equals(plan.stuck.queue))) {
-                plan.oversizedLater.clear();
-            }
-        }
-        return next;
-    }
-
-    private static boolean hasReachedLater(Plan plan, Progress progress) {
-        Long position = progress.positionIn(plan.stuck.queue);
-        return position != null
-                && (plan.oversizedLater.contains(position) || position > Collections.max(plan.oversizedLater));
-    }
-
-    /** Returns the first look that satisfies the condition, or the last one there was time for. */
-    private Progress await(Predicate<Progress> condition) {
-        long giveUpAt = Math.max(LAST_LOOK_MILLIS, cluster.remoting.millisLeft() - CONSUMERS_PATIENCE.toMillis());
-        Progress progress = finder.look();
-        while (!condition.test(progress) && cluster.remoting.millisLeft() > giveUpAt) {
-            cluster.remoting.pause(BETWEEN_LOOKS);
-            progress = finder.look();
-        }
-        return progress;
     }
 }

@@ -59,7 +59,7 @@ public final class RescueFacts {
     private String headline(boolean applied, long open) {
         if (plans.isEmpty()) {
             return (report.hasErrors() ? "INCOMPLETE" : "OK") + ": group " + group
-                    + " was not found stuck on an oversized message. Nothing was changed.";
+                    + " was not found stuck. Nothing was changed.";
         }
         if (!applied) {
             return "STUCK: group " + group + " is stuck in " + Report.count(plans.size(), "place")
@@ -76,6 +76,9 @@ public final class RescueFacts {
     private JsonObject describe(Plan plan) {
         report.line("");
         report.line(plan.outcome + ": " + plan.stuck.place());
+        if (plan.copies.isEmpty()) {
+            describeName(plan.stuck);
+        }
         JsonArray messages = new JsonArray();
         plan.copies.forEach(copy -> messages.add(describe(copy)));
         plan.savedFiles.forEach(file -> report.fact("Saved", file.toString()));
@@ -84,14 +87,11 @@ public final class RescueFacts {
         } else {
             describeDeeds(plan);
         }
-        if (!plan.oversizedLater.isEmpty()) {
+        if (plan.oversizedFurtherOn > 0) {
             report.fact(
                     "Further on",
-                    Report.count(plan.oversizedLater.size(), "more oversized message") + ", from offset "
-                            + plan.oversizedLater.get(0) + ". The group may stick there too"
-                            + (plan.outcome == Outcome.PLANNED && plan.groupIsRunning
-                                    ? ", and is then rescued again."
-                                    : "; if so, run this again."));
+                    Report.count(plan.oversizedFurtherOn, "more oversized message")
+                            + ". If the group sticks there too, run this again.");
         }
         plan.obstacles.forEach(obstacle -> report.fact("Why not", obstacle));
 
@@ -103,9 +103,11 @@ public final class RescueFacts {
         json.addProperty("outcome", plan.outcome.name().toLowerCase(Locale.ROOT));
         json.add("messages", messages);
         json.addProperty("retryTopic", plan.retryTopic.isEmpty() ? null : plan.retryTopic);
-        json.addProperty("newOffset", movesOffset(plan) ? Long.valueOf(plan.newOffset()) : null);
-        json.addProperty("mayBeSeenAgain", plan.mayBeSeenAgain);
-        json.addProperty("oversizedFurtherOn", plan.oversizedLater.size());
+        json.addProperty("newOffset", plan.movesOffset() ? Long.valueOf(plan.newOffset) : null);
+        json.addProperty("mayBeSeenAgain", plan.repeats + plan.arrivals);
+        json.addProperty("arrivedDuringMove", plan.arrivals);
+        json.addProperty("needsStop", plan.move == Move.WHILE_STOPPED);
+        json.addProperty("oversizedFurtherOn", plan.oversizedFurtherOn);
         json.add(
                 "saved",
                 Report.toJson(plan.savedFiles.stream().map(Path::toString).collect(Collectors.toList())));
@@ -121,43 +123,61 @@ public final class RescueFacts {
                     plan.outcome == Outcome.PLANNED ? "Would" : "Would have to",
                     "save " + Report.count(plan.copies.size(), "original") + ", send a compacted copy to "
                             + plan.retryTopic
-                            + (movesOffset(plan)
-                                    ? ", and move this queue's offset to " + plan.newOffset()
-                                    : ", and move no offset: the message was popped, and the broker cannot put it back"));
+                            + (plan.movesOffset()
+                                    ? ", and move this queue's offset to " + plan.newOffset
+                                    : ", and acknowledge the popped original, which the broker cannot put back"));
             describeRepeats(plan);
+            if (plan.move == Move.WHILE_STOPPED && plan.evidence != null) {
+                report.fact(
+                        "Consumers",
+                        "must be stopped for the move. Do not stop them until the run with --apply says so.");
+            }
         }
     }
 
     private void describeDeeds(Plan plan) {
-        if (plan.copiesStored > 0) {
+        if (plan.copiesSent > 0) {
             report.fact(
-                    "Copied",
-                    Report.count(plan.copiesStored, "message") + " to " + plan.retryTopic + ", and read back");
+                    "Copied", Report.count(plan.copiesSent, "message") + " to " + plan.retryTopic + ", and read back");
         }
-        if (plan.outcome == Outcome.PASSED) {
-            report.fact("Offset", "left alone, as the group got past the message by itself");
-        } else if (plan.outcome != Outcome.FAILED && movesOffset(plan)) {
-            report.fact("Offset", "moved to " + plan.newOffset());
+        if (plan.copiesFound > 0) {
+            report.fact("Copied before", Report.count(plan.copiesFound, "message") + ", found in " + plan.retryTopic);
+        }
+        if (plan.outcome == Outcome.PASSED || plan.move == Move.DONE) {
+            report.fact("Offset", "left alone, as it was past the message already");
+        } else if (plan.outcome != Outcome.FAILED && plan.movesOffset()) {
+            report.fact("Offset", "moved to " + plan.newOffset);
             describeRepeats(plan);
+        }
+        if (plan.outcome == Outcome.RESCUED && plan.checkpoint == null && !plan.consumersRun) {
+            report.fact("Consumers", "can be started now");
         }
     }
 
     private void describeRepeats(Plan plan) {
-        if (movesOffset(plan)) {
-            report.fact("Seen again", "up to " + Report.count(plan.mayBeSeenAgain, "later message") + " of this queue");
+        if (!plan.movesOffset()) {
+            return;
         }
+        String text = plan.repeats == 0 ? "none" : "up to " + Report.count(plan.repeats, "message");
+        if (plan.arrivals > 0) {
+            text += " from before this run, and up to " + Report.count(plan.arrivals, "message")
+                    + " that arrived during the move";
+        } else if (plan.followsTraffic && (plan.outcome == Outcome.PLANNED || plan.outcome == Outcome.REFUSED)) {
+            text += ", apart from any that arrive during the move";
+        }
+        report.fact("Seen again", text);
     }
 
-    private static boolean movesOffset(Plan plan) {
-        return plan.move == Move.WHILE_RUNNING || plan.move == Move.WHILE_STOPPED;
+    private void describeName(StoredMessage message) {
+        String keys = message.properties.get("KEYS");
+        report.fact(
+                "Message",
+                Terminal.shorten(message.id()) + (keys == null ? ", no keys" : ", keys " + Terminal.shorten(keys)));
     }
 
     private JsonObject describe(Copy copy) {
         StoredMessage original = copy.original;
-        String keys = original.properties.get("KEYS");
-        report.fact(
-                "Message",
-                Terminal.shorten(original.id()) + (keys == null ? ", no keys" : ", keys " + Terminal.shorten(keys)));
+        describeName(original);
         report.fact(
                 "Properties",
                 Report.format("%,d bytes, and %,d in the copy", original.bytes(), copy.bytes())
@@ -166,7 +186,7 @@ public final class RescueFacts {
                                 : ", which compacts " + Terminal.shorten(String.join(", ", copy.compactedKeys))));
         JsonObject json = new JsonObject();
         json.addProperty("id", original.id());
-        json.addProperty("keys", keys);
+        json.addProperty("keys", original.properties.get("KEYS"));
         json.addProperty("offset", original.offset);
         json.addProperty("bytes", original.bytes());
         json.addProperty("bytesAfter", copy.bytes());

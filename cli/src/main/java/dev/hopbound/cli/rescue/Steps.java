@@ -1,26 +1,30 @@
 package dev.hopbound.cli.rescue;
 
+import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.GroupWriter;
+import dev.hopbound.cli.cluster.Offsets;
 import dev.hopbound.cli.cluster.Queue;
+import dev.hopbound.cli.cluster.QueueLock;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/**
- * Carries out a plan: save, copy, check, move. The order is the safety. Nothing is remembered between runs, so one that
- * follows a crash starts again from the offset that the broker has, and at worst sends a second copy.
- */
+/** The writes of a rescue. Each first looks whether another run has made it, under a lock, so each is made once. */
 final class Steps {
     /** A broker shows a message in its queue a moment after it has stored it. */
-    private static final int LOOKS_FOR_COPY = 50;
+    private static final int LOOKS_FOR_COPY = 100;
 
-    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
+    private static final int PAGE = 256;
 
     private final Cluster cluster;
     private final ConsumerGroup group;
@@ -36,75 +40,123 @@ final class Steps {
         this.done = done;
     }
 
-    Outcome apply(Plan plan) {
-        if (plan.move == Move.DONE) {
-            return Outcome.MOVED;
+    /** Returns once each of the plan's messages is saved, and its copy has been read from the retry topic. */
+    void copy(Plan plan) {
+        Queue retries = new Queue(plan.retryTopic, plan.stuck.queue.broker, 0);
+        QueueLock lock = new QueueLock(cluster, group, plan.stuck.queue);
+        // The long search comes before the lock, which would expire in it.
+        long searched = cluster.store.endOffset(retries);
+        Set<Copy> stored = storedBefore(searched, retries, plan);
+        for (Copy copy : plan.copies) {
+            StoredMessage original = read(copy);
+            Path file = Originals.save(original, saveDir);
+            plan.savedFiles.add(file);
+            done.accept("Saved " + original.place() + " as " + file);
+            lock.run(done, () -> {
+                if (stored.contains(copy) || isStoredSince(searched, retries, copy, original)) {
+                    plan.copiesFound++;
+                    done.accept("Found an earlier copy in " + retries.topic);
+                } else {
+                    send(copy, original, retries);
+                    plan.copiesSent++;
+                }
+            });
         }
-        if (plan.move != Move.NONE && committed(plan.stuck.queue) > plan.stuck.offset) {
-            return Outcome.PASSED;
-        }
-        plan.copies.forEach(copy -> saveAndSend(copy, plan));
-        return plan.move == Move.NONE ? Outcome.RESCUED : move(plan);
     }
 
-    private void saveAndSend(Copy copy, Plan plan) {
+    private StoredMessage read(Copy copy) {
         StoredMessage original = cluster.store.messageAt(copy.original.queue, copy.original.offset);
         if (original == null || !original.envelope.offsetId.equals(copy.original.envelope.offsetId)) {
             throw new UnusableInputException(
                     "The broker no longer has the message at offset " + copy.original.offset + ".");
         }
-        Path file = Originals.save(original, saveDir);
-        plan.savedFiles.add(file);
-        done.accept("Saved " + original.place() + " as " + file);
+        return original;
+    }
 
-        Queue retries = new Queue(plan.retryTopic, original.queue.broker, 0);
-        long offset = writer.send(retries, copy.properties, original.body(), original.envelope, copy.sysFlag());
+    /** Reads the retries from the newest back, as far as those that are older than the plan's messages. */
+    private Set<Copy> storedBefore(long end, Queue retries, Plan plan) {
+        Set<Copy> stored = new HashSet<>();
+        long oldest = plan.copies.get(0).original.envelope.logPosition();
+        long first = end == 0 ? 0 : cluster.store.firstOffset(retries);
+        AtomicBoolean farEnough = new AtomicBoolean();
+        for (long to = end; to > first && !farEnough.get(); to -= PAGE) {
+            cluster.store.read(retries, Math.max(first, to - PAGE), to, retry -> {
+                farEnough.compareAndSet(false, retry.envelope.logPosition() <= oldest);
+                plan.copies.stream()
+                        .filter(copy -> copy.original.envelope.bornTimestamp == retry.envelope.bornTimestamp
+                                && copy.isStoredAs(retry, read(copy).body()))
+                        .forEach(stored::add);
+            });
+        }
+        return stored;
+    }
+
+    private boolean isStoredSince(long from, Queue retries, Copy copy, StoredMessage original) {
+        AtomicBoolean found = new AtomicBoolean();
+        byte[] body = original.body();
+        long end = cluster.store.endOffset(retries);
+        // On 5.0.0 and 5.1.0 a queue's first message comes after the offsets that refused ones have used up.
+        long start = end > from ? Math.max(from, cluster.store.firstOffset(retries)) : end;
+        cluster.store.read(retries, start, end, retry -> found.compareAndSet(false, copy.isStoredAs(retry, body)));
+        return found.get();
+    }
+
+    private void send(Copy copy, StoredMessage original, Queue retries) {
+        long from = cluster.store.endOffset(retries);
+        writer.send(retries, copy.properties, original.body(), original.envelope, copy.sysFlag());
         done.accept("Sent a copy to " + retries.topic);
-
-        StoredMessage stored = cluster.store.messageAt(retries, offset);
-        for (int look = 1; stored == null && look < LOOKS_FOR_COPY; look++) {
+        for (int look = 1; !isStoredSince(from, retries, copy, original); look++) {
+            if (look == LOOKS_FOR_COPY) {
+                throw new UnusableInputException(
+                        "The broker took the copy, but it is not in " + retries.topic + " as sent, so"
+                                + " the offset stays. If ordered consumers held a queue within the last minute, it went to the"
+                                + " group's dead letters: wait, and run this again.");
+            }
             cluster.remoting.pause(BETWEEN_LOOKS);
-            stored = cluster.store.messageAt(retries, offset);
         }
-        if (stored == null || !copy.isStoredAs(stored, original.body())) {
-            throw new UnusableInputException(
-                    "The broker took the copy, but it is not in " + retries.topic + " as sent, so"
-                            + " the offset stays. If ordered consumers held a queue within the last minute, it went to the"
-                            + " group's dead letters: wait, and run this again.");
-        }
-        plan.copiesStored++;
-        done.accept("Read the copy back from offset " + offset);
+        done.accept("Read the copy back");
+    }
+
+    void acknowledge(Checkpoint checkpoint) {
+        writer.acknowledge(checkpoint);
+        done.accept("Acknowledged the popped original in " + checkpoint.queue + ", offset " + checkpoint.offset);
     }
 
     /** RocketMQ has no compare-and-set for an offset, so the last look comes right before the write. */
-    private Outcome move(Plan plan) {
+    void move(Plan plan) {
         Queue queue = plan.stuck.queue;
-        if (plan.move == Move.WHILE_STOPPED && group.connections(queue.broker).isRunning()) {
-            throw new UnusableInputException(
-                    "A consumer has started, and would overwrite the offset. Stop it, and run this again.");
+        new QueueLock(cluster, group, queue).run(done, () -> {
+            if (plan.move == Move.WHILE_STOPPED
+                    && group.connections(queue.broker).isRunning()) {
+                throw new UnusableInputException(
+                        "A consumer has started, and would overwrite the offset. Run this again.");
+            }
+            long now = committed(queue);
+            if (now < plan.oldOffset) {
+                throw new UnusableInputException(
+                        "The group's offset has gone back to " + now + ", so it was left there.");
+            }
+            if (now > plan.copies.get(plan.copies.size() - 1).original.offset) {
+                plan.move = Move.DONE;
+                plan.newOffset = now;
+            } else if (plan.move == Move.WHILE_RUNNING) {
+                writer.moveRunning(queue, plan.newOffset);
+                plan.countArrivals(cluster.store.endOffset(queue));
+            } else {
+                writer.moveStopped(queue, plan.newOffset);
+            }
+            plan.outcome = Outcome.MOVED;
+        });
+        if (plan.movesOffset()) {
+            done.accept("Moved the offset of " + queue + " to " + plan.newOffset);
         }
-        long first = cluster.store.firstOffset(queue);
-        long now = committed(queue);
-        if (now >= plan.newOffset()) {
-            return Outcome.PASSED;
-        }
-        if (Math.max(now, first) < plan.stuck.offset) {
-            throw new UnusableInputException("The group's offset has gone back to " + now + ", so it was left there.");
-        }
-        if (plan.move == Move.WHILE_RUNNING) {
-            writer.moveRunning(queue, plan.newOffset());
-        } else {
-            writer.moveStopped(queue, plan.newOffset());
-        }
-        done.accept("Moved the offset of " + queue + " to " + plan.newOffset());
-        return Outcome.MOVED;
     }
 
-    private long committed(Queue queue) {
-        Long offset = group.committedOffsets(queue.broker).get(queue);
-        if (offset == null) {
+    long committed(Queue queue) {
+        Offsets offsets = group.offsets(queue.broker, queue.topic).get(queue);
+        if (offsets == null) {
             throw new UnusableInputException("The group no longer has an offset in " + queue + ".");
         }
-        return offset;
+        return offsets.committed;
     }
 }

@@ -11,8 +11,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Samples topics. A part that cannot be read is reported, and the rest is still read. */
 public final class Scan {
@@ -32,10 +34,15 @@ public final class Scan {
         this.steps = steps;
     }
 
-    /** Reads the newest messages of every queue, and judges those wanted. One that is at risk but done with is only counted. */
+    /**
+     * Reads the newest messages of every queue and those that a group has yet to finish, and judges those wanted. One that
+     * is at risk but done with is only counted.
+     */
     public List<TopicSample> sample(
             Collection<String> topics,
-            int perQueue,
+            int newest,
+            int backlog,
+            Function<Queue, @Nullable Long> positions,
             Predicate<StoredMessage> wanted,
             Predicate<StoredMessage> doneWith) {
         List<TopicSample> samples = new ArrayList<>();
@@ -51,9 +58,10 @@ public final class Scan {
             steps.accept(Report.format("[%d/%d] %s", samples.size(), topics.size(), topic));
             report.attempt("Topic " + topic, () -> {
                 for (Queue queue : queuesOf(topic, topics.size() == 1)) {
+                    sample.queues++;
                     report.attempt(
                             "Topic " + topic,
-                            () -> cluster.store.readNewest(queue, perQueue, message -> {
+                            () -> read(queue, newest, backlog, positions.apply(queue), message -> {
                                 if (wanted.test(message)) {
                                     sample.add(message, judge, doneWith.test(message));
                                 }
@@ -62,6 +70,22 @@ public final class Scan {
             });
         }
         return samples;
+    }
+
+    private void read(Queue queue, int newest, int backlog, @Nullable Long position, Consumer<StoredMessage> consumer) {
+        long end = cluster.store.endOffset(queue);
+        long first = end == 0 ? 0 : cluster.store.firstOffset(queue);
+        long newestFrom = Math.max(first, end - newest);
+        if (position != null && position < newestFrom) {
+            long from = Math.max(first, position);
+            long to = Math.min(newestFrom, from + backlog);
+            cluster.store.read(queue, from, to, consumer);
+            if (to < newestFrom) {
+                report.error("In " + queue + ", " + Report.count(newestFrom - to, "message")
+                        + " that a group has yet to reach went unread. Raise --backlog.");
+            }
+        }
+        cluster.store.read(queue, newestFrom, end, consumer);
     }
 
     private List<Queue> queuesOf(String topic, boolean only) {

@@ -4,54 +4,58 @@ import static dev.hopbound.cli.judge.Library.LIMIT;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
-import dev.hopbound.cli.cluster.StoredMessage;
-import dev.hopbound.cli.judge.Judge;
-import dev.hopbound.cli.judge.Library;
-import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Describes what a scan found: stuck queues first, then topics by how near the limit they are. */
 public final class ScanFacts {
     private static final int MAX_HEALTHY_ROWS = 20;
+    private static final int MAX_STUCK = 50;
     private static final int MAX_ADVICE = 3;
     private static final String ROW = "  %-11s%8s%7s%9s%14s%12s  %s";
 
-    private final Judge judge;
     private final Report report;
 
-    public ScanFacts(Judge judge, Report report) {
-        this.judge = judge;
+    public ScanFacts(Report report) {
         this.report = report;
     }
 
-    public void describeGroup(String group, int queues, List<StoredMessage> stuck) {
-        JsonArray json = new JsonArray();
+    /** Takes the group's name if the user gave one. */
+    public void describeGroups(Groups groups, @Nullable String named, int watchSeconds) {
         report.line(Report.format(
-                "%s: %,d of %s of group %s stuck on an oversized message.",
-                verdict(!stuck.isEmpty(), "STUCK"),
-                stuck.stream().map(message -> message.queue).distinct().count(),
-                Report.count(queues, "queue"),
-                group));
-        for (StoredMessage message : stuck) {
-            report.markAtRisk();
-            report.line("  " + message.queue + ", offset " + message.offset);
-            report.line(Report.format(
-                    "    %s: %,d bytes as stored and %,d as delivered, the largest property is %s; %,d bytes after Hopbound",
-                    judge.riskOf(message.delivered, Limit.BROKER).label(),
-                    message.bytes(),
-                    Library.sizeOf(message.delivered),
-                    Terminal.shorten(Judge.largestKey(message.properties)),
-                    judge.sizeAfterHopbound(message.properties, Limit.BROKER)));
-            json.add(toJson(message));
+                "%s: %,d of %s of %s stuck, which is to stand still for %d s with work to do.",
+                verdict(groups.anyIsStuck(), "STUCK"),
+                groups.stuck.stream()
+                        .map(stuck -> stuck.group + " " + stuck.message.queue)
+                        .distinct()
+                        .count(),
+                Report.count(groups.queuesJudged, "queue"),
+                named == null ? Report.count(groups.groupsJudged, "group") : "group " + named,
+                watchSeconds));
+        groups.stuck.stream().limit(MAX_STUCK).forEach(stuck -> stuck.describe(report));
+        if (groups.stuck.size() > MAX_STUCK) {
+            report.line(Report.format("and %,d more, which --json lists", groups.stuck.size() - MAX_STUCK));
         }
-        report.line("");
-        report.json.addProperty("group", group);
-        report.json.addProperty("queuesOfGroup", queues);
+        if (!groups.unattended.isEmpty()) {
+            report.note("Not judged: " + Report.count(groups.unattended.size(), "group")
+                    + " with messages waiting and no consumer for them ("
+                    + Terminal.shorten(String.join(", ", groups.unattended))
+                    + "). --json lists them, and --group judges one.");
+        }
+        JsonArray json = new JsonArray();
+        for (StuckQueue stuck : groups.stuck) {
+            report.markAtRisk();
+            json.add(stuck.toJson());
+        }
+        report.json.addProperty("group", named);
+        report.json.addProperty("groups", groups.groupsJudged);
+        report.json.addProperty("queuesOfGroup", groups.queuesJudged);
+        report.json.add("groupsWithoutConsumer", Report.toJson(new ArrayList<>(groups.unattended)));
         report.json.add("stuck", json);
     }
 
@@ -64,11 +68,12 @@ public final class ScanFacts {
             report.markAtRisk();
         }
         report.line(Report.format(
-                "%s: %,d of %s at risk, judged by the newest %s.",
+                "%s: %,d of %s at risk, judged by %s: the newest in each of %s, and those that a group has yet to finish.",
                 verdict(atRisk > 0, "AT RISK"),
                 atRisk,
                 Report.count(ranked.size(), "topic"),
-                Report.count(messages, "message")));
+                Report.count(messages, "message"),
+                Report.count(ranked.stream().mapToLong(sample -> sample.queues).sum(), "queue")));
         if (messages > 0) {
             report.line(Report.format(
                     ROW, "", "Bytes", "Full", "At risk", "Resends left", "Hops", "Topic (largest property)"));
@@ -76,7 +81,7 @@ public final class ScanFacts {
         JsonArray json = new JsonArray();
         int healthy = 0;
         for (TopicSample sample : ranked) {
-            StoredMessage largest = sample.largest;
+            Excerpt largest = sample.largest;
             if (largest != null && (sample.risk != Risk.OK || sample.mayRunAway() || ++healthy <= MAX_HEALTHY_ROWS)) {
                 describeRow(sample, largest);
             }
@@ -89,7 +94,7 @@ public final class ScanFacts {
             topic.addProperty("hops", sample.hops == 0 ? null : Integer.valueOf(sample.hops));
             topic.addProperty("mayRunAway", sample.mayRunAway());
             topic.add("advice", Report.toJson(new ArrayList<>(sample.advice)));
-            topic.add("largest", largest == null ? null : toJson(largest));
+            topic.add("largest", largest == null ? null : largest.toJson());
             json.add(topic);
         }
         if (healthy > MAX_HEALTHY_ROWS) {
@@ -123,31 +128,16 @@ public final class ScanFacts {
         return found ? finding : report.hasErrors() ? "INCOMPLETE" : "OK";
     }
 
-    private void describeRow(TopicSample sample, StoredMessage largest) {
-        Integer resends = judge.resendsLeft(largest.delivered, Limit.BROKER);
+    private void describeRow(TopicSample sample, Excerpt largest) {
+        Integer resends = largest.resendsLeft;
         report.line(Report.format(
                 ROW,
                 sample.risk.label(),
                 Report.format("%,d", sample.largestBytes()),
                 100 * sample.largestBytes() / LIMIT + "%",
                 sample.atRisk + "/" + sample.sampled,
-                largest.isOversized() ? "none safe" : resends == null ? "-" : Report.format("%,d", resends),
+                largest.risk.isOversized() ? "none safe" : resends == null ? "-" : Report.format("%,d", resends),
                 sample.hops == 0 ? "-" : Report.format("%,d", sample.hops),
-                sample.topic + " (" + Terminal.shorten(Judge.largestKey(largest.properties)) + ")"));
-    }
-
-    private JsonObject toJson(StoredMessage message) {
-        JsonObject json = new JsonObject();
-        json.addProperty("topic", message.queue.topic);
-        json.addProperty("broker", message.queue.broker.name);
-        json.addProperty("queue", message.queue.id);
-        json.addProperty("offset", message.offset);
-        json.addProperty("bytes", message.bytes());
-        json.addProperty("bytesAsDelivered", Library.sizeOf(message.delivered));
-        json.addProperty("risk", judge.riskOf(message.delivered, Limit.BROKER).jsonName());
-        json.addProperty("largestKey", Judge.largestKey(message.properties));
-        json.addProperty("resendsLeft", judge.resendsLeft(message.delivered, Limit.BROKER));
-        json.addProperty("bytesAfterHopbound", judge.sizeAfterHopbound(message.properties, Limit.BROKER));
-        return json;
+                sample.topic + " (" + Terminal.shorten(largest.largestKey) + ")"));
     }
 }

@@ -19,6 +19,7 @@ public final class TopicSample {
             Comparator.comparingInt(TopicSample::largestBytes).reversed().thenComparing(sample -> sample.topic);
 
     final String topic;
+    int queues;
     int sampled;
     int atRisk;
     /** At risk, but already consumed by the group that was asked about. */
@@ -31,7 +32,7 @@ public final class TopicSample {
     final Set<String> advice = new LinkedHashSet<>();
 
     @Nullable
-    StoredMessage largest;
+    Excerpt largest;
 
     TopicSample(String topic) {
         this.topic = topic;
@@ -50,8 +51,8 @@ public final class TopicSample {
             advice.addAll(judge.adviceOn(message.properties));
         }
         risk = itsRisk.compareTo(risk) > 0 ? itsRisk : risk;
-        if (Library.sizeOf(message.delivered) >= largestBytes()) {
-            largest = message.withoutBody();
+        if (Library.sizeOf(message.delivered) > largestBytes()) {
+            largest = new Excerpt(message, judge);
         }
     }
 
@@ -60,6 +61,6 @@ public final class TopicSample {
     }
 
     int largestBytes() {
-        return largest == null ? 0 : Library.sizeOf(largest.delivered);
+        return largest == null ? 0 : largest.deliveredBytes;
     }
 }

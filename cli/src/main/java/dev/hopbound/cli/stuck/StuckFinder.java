@@ -1,123 +1,172 @@
 package dev.hopbound.cli.stuck;
 
-import dev.hopbound.cli.cluster.Broker;
+import static java.util.Objects.requireNonNull;
+
 import dev.hopbound.cli.cluster.Cluster;
+import dev.hopbound.cli.cluster.Connections;
 import dev.hopbound.cli.cluster.ConsumerGroup;
+import dev.hopbound.cli.cluster.Holding;
 import dev.hopbound.cli.cluster.Queue;
-import dev.hopbound.cli.cluster.ReviveLog;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.output.UnusableInputException;
-import java.time.Duration;
+import dev.hopbound.cli.stuck.Blockage.Cause;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for the oversized messages that one group does not get past. What it cannot look at, it reports. */
+/**
+ * Finds the queues of one group that do not move: {@link #begin}, a pause, then {@link #finish}. In between it keeps only
+ * two numbers for each queue that has work to do, so that a scan can watch all groups at once.
+ */
 public final class StuckFinder {
+    /** How far to read for the message that a group stands at, past those that it filters out. */
+    private static final int MAX_FILTERED = 50_000;
+
+    private static final int STEP = 32;
+
+    public final ConsumerGroup group;
+
     private final Cluster cluster;
-    private final ConsumerGroup group;
     private final @Nullable String topic;
     private final Report report;
-    private final Consumer<String> steps;
-    private boolean groupPops;
+    private final Map<Queue, Long> positions = new TreeMap<>();
+    private final Map<Queue, Long> ends = new HashMap<>();
 
-    public StuckFinder(
-            Cluster cluster, ConsumerGroup group, @Nullable String topic, Report report, Consumer<String> steps) {
+    public StuckFinder(Cluster cluster, ConsumerGroup group, @Nullable String topic, Report report) {
         this.cluster = cluster;
         this.group = group;
         this.topic = topic;
         this.report = report;
-        this.steps = steps;
     }
 
     public Progress look() {
-        return new Progress(cluster, group, topic, report);
+        return look(clientId -> true, false);
     }
 
-    /** Like {@link #look}, but fails if the brokers know nothing of the group. */
-    public Progress firstLook() {
+    public Progress look(Predicate<String> consumers, boolean withThreads) {
+        return new Progress(cluster, group, topic, consumers, withThreads);
+    }
+
+    /** Like {@link #look}, for a group that the user named. It fails if the brokers know nothing of it. */
+    public Progress lookAtNamed() {
         Progress progress = look();
         boolean known =
-                progress.committed.keySet().stream().anyMatch(queue -> topic == null || topic.equals(queue.topic));
-        if (!known && !report.hasErrors()) {
+                progress.offsets.keySet().stream().anyMatch(queue -> topic == null || topic.equals(queue.topic));
+        if (!known && progress.failures.isEmpty()) {
             throw new UnusableInputException("The group " + group.name + " has no committed offset"
                     + (topic == null ? "" : " in the topic " + topic)
                     + ". Check the name; a broadcasting group keeps its offsets to itself.");
         }
-        progress.unasked.forEach(report::note);
         return progress;
     }
 
-    /** Returns each oversized message that is the group's next, and that it has still not passed after a while. */
-    public List<StoredMessage> blocking(Progress first, Duration watch) {
-        steps.accept("Reading the message at the committed offset of " + Report.count(first.committed.size(), "queue"));
-        List<StoredMessage> oversized = new ArrayList<>();
-        for (Queue queue : first.committed.keySet()) {
-            report.attempt("Topic " + queue.topic, () -> {
-                // A consumer whose offset has expired goes on with the first message that is left.
-                long next = Math.max(Objects.requireNonNull(first.positionIn(queue)), cluster.store.firstOffset(queue));
-                StoredMessage message = cluster.store.messageAt(queue, next);
-                if (message != null && message.isOversized() && !first.filtersOut(message)) {
-                    oversized.add(message.withoutBody());
-                }
-            });
-        }
-        if (!oversized.isEmpty() && !watch.isZero()) {
-            steps.accept("Watching " + Report.count(oversized.size(), "queue") + " for " + watch.getSeconds() + " s");
-            cluster.remoting.pause(watch);
-            Progress later = look();
-            oversized.removeIf(message -> {
-                if (later.positionIn(message.queue) != null) {
-                    return later.hasPassed(message);
-                }
-                report.error("Whether the group passed the oversized message in " + message.place() + " is unknown.");
-                return true;
-            });
-        }
-        oversized.stream().filter(message -> !concerns(message)).forEach(this::reportForeign);
-        oversized.removeIf(message -> !concerns(message));
-        return oversized;
+    /** Notes where the group stands in those of the wanted queues that have work to do, and returns how many they are. */
+    public int begin(Progress progress, Predicate<Queue> wanted) {
+        progress.failures.forEach(report::error);
+        progress.unasked.forEach(report::note);
+        progress.offsets.forEach((queue, offsets) -> {
+            long position = requireNonNull(progress.positionIn(queue));
+            Holding holding = progress.holdingIn(queue);
+            if (wanted.test(queue) && (position < offsets.end || (holding != null && holding.count > 0))) {
+                positions.put(queue, position);
+                ends.put(queue, offsets.end);
+            }
+        });
+        return positions.size();
     }
 
-    /** Returns the popped messages that failed, that the broker cannot put back, and of which the group has no copy. */
-    public List<StoredMessage> unrevived(Progress progress) {
-        List<StoredMessage> found = new ArrayList<>();
-        groupPops = progress.anyConsumerPops();
-        if (progress.consumersOnlyPull()) {
-            return found;
+    public boolean isWatching() {
+        return !positions.isEmpty();
+    }
+
+    /** Gives what blocks each queue in which the group still stands where it stood. */
+    public void finish(Progress later, Consumer<Blockage> found) {
+        later.failures.forEach(report::error);
+        positions.forEach((queue, position) -> {
+            Long now = later.positionIn(queue);
+            if (now == null) {
+                report.error("Whether the group " + group.name + " moves in " + queue + " is unknown.");
+            } else if (now.equals(position)) {
+                report.attempt("Topic " + queue.topic, () -> {
+                    Blockage blockage = blockageAt(queue, position, later);
+                    if (blockage != null && concerns(blockage.message)) {
+                        found.accept(blockage);
+                    } else if (blockage != null) {
+                        reportForeign(blockage.message);
+                    }
+                });
+            }
+        });
+    }
+
+    private @Nullable Blockage blockageAt(Queue queue, long position, Progress progress) {
+        Connections connections = progress.connectionsTo(queue.broker);
+        Holding holding = progress.holdingIn(queue);
+        if (holding != null && holding.count > 0) {
+            return heldBy(holding, queue, connections);
         }
-        groupPops |= progress.committed.keySet().stream().anyMatch(queue -> group.isPopRetryTopic(queue.topic));
-        List<String> gaps = new ArrayList<>();
-        for (Broker broker : cluster.brokers()) {
-            String unjudged = "Failed pop messages on " + broker.name + " were not judged";
-            try {
-                ReviveLog log = new ReviveLog(cluster, broker, group.name);
-                groupPops |= log.groupPops();
-                log.gap().ifPresent(gap -> gaps.add(unjudged + " in full: " + gap));
-                addUnrevived(log, found);
-            } catch (UnusableInputException e) {
-                gaps.add(unjudged + ": " + e.getMessage());
+        List<StoredMessage> next = taken(queue, position, requireNonNull(ends.get(queue)), 1, connections);
+        if (next.isEmpty() || (holding != null && hasNoUseFor(next.get(0), holding, position, connections))) {
+            return null;
+        }
+        Cause other = connections.subscribesTo(queue.topic) ? Cause.NOT_TAKEN : Cause.NO_CONSUMER;
+        return new Blockage(group.name, next.get(0), next.get(0).isOversized() ? Cause.SIZE : other, holding, null);
+    }
+
+    /** A consumer that holds nothing may filter the message out by SQL, or have begun at the end of the queue. */
+    private static boolean hasNoUseFor(StoredMessage message, Holding holding, long position, Connections connections) {
+        return connections.filtersBySql(message.queue.topic)
+                || (position == 0
+                        && holding.commitOffset < 0
+                        && message.envelope.storeTimestamp < holding.consumer.startedAt);
+    }
+
+    private Blockage heldBy(Holding holding, Queue queue, Connections connections) {
+        // An orderly listener fails a whole list for one member. A concurrent consumer gives the others back.
+        long listSize = holding.consumer.ordered ? holding.consumer.listSize : 1;
+        boolean membersUnknown = listSize > 1 && connections.filtersBySql(queue.topic);
+        List<StoredMessage> list =
+                taken(queue, holding.first, holding.last + 1, membersUnknown ? Long.MAX_VALUE : listSize, connections);
+        if (list.isEmpty()) {
+            throw new UnusableInputException("The consumer " + holding.consumer.clientId + " stays at offset "
+                    + holding.first + " of queue " + queue.id + ", which the broker no longer has. Do not restart it"
+                    + " before you have the message from its log.");
+        }
+        for (StoredMessage member : list) {
+            if (holding.consumer.ordered ? member.isOversized() : member.mayNotFitRetryOf(group.name)) {
+                return new Blockage(group.name, member, Cause.SIZE, holding, null);
             }
         }
-        // A group behind a proxy shows no consumer, so only an offset in the push retry topic speaks against pop.
-        boolean mayPop = groupPops
-                || progress.committed.keySet().stream().noneMatch(queue -> queue.topic.equals(group.retryTopic()));
-        gaps.forEach(mayPop ? report::error : report::note);
-        return found;
+        return new Blockage(group.name, list.get(0), Cause.LISTENER, holding, null);
     }
 
-    /** Returns whether {@link #unrevived} saw the group consume by pop. */
-    public boolean groupPops() {
-        return groupPops;
+    /** Returns the first messages of a range that the group's tags let through. */
+    private List<StoredMessage> taken(Queue queue, long from, long end, long count, Connections connections) {
+        List<StoredMessage> taken = new ArrayList<>();
+        // A consumer whose offset has expired goes on with the first message that is left.
+        long first = Math.max(from, cluster.store.firstOffset(queue));
+        long start = cluster.store.indexAtOrBefore(queue, first);
+        long stop = Math.min(end, cluster.store.endOffset(queue));
+        for (long at = start; at < stop && taken.size() < count; at += STEP) {
+            if (at - start > MAX_FILTERED) {
+                throw new UnusableInputException(Report.format(
+                        "The group %s stays before more than %,d messages that it filters out.",
+                        group.name, MAX_FILTERED));
+            }
+            cluster.store.read(queue, at, Math.min(stop, at + STEP), message -> {
+                if (message.offset >= first && taken.size() < count && !connections.filtersOut(message)) {
+                    taken.add(message.withoutBody());
+                }
+            });
+        }
+        return taken;
     }
 
     /** Returns whether a message is of the topic that was asked for. A group's retry topic mixes those of all its topics. */
@@ -133,50 +182,8 @@ public final class StuckFinder {
     }
 
     private void reportForeign(StoredMessage message) {
-        report.error("The group stands at an oversized retry of the topic "
+        report.error("The group stands at a retry of the topic "
                 + Terminal.shorten(message.properties.getOrDefault("RETRY_TOPIC", "")) + " in " + message.place()
                 + ", so whether a retry behind it is stuck was not judged. Run this without --topic.");
-    }
-
-    private void addUnrevived(ReviveLog log, List<StoredMessage> found) {
-        log.failed.forEach((queue, offsets) -> {
-            if (topic != null && !group.mayHoldMessagesOf(topic, queue.topic)) {
-                return;
-            }
-            Map<List<Object>, Long> retried = retriedFrom(queue);
-            for (long offset : offsets) {
-                StoredMessage message = cluster.store.messageAt(queue, offset);
-                if (message != null
-                        && message.isOversized()
-                        && retried.getOrDefault(identity(message), 0L) <= message.envelope.logPosition()) {
-                    found.add(message.withoutBody());
-                }
-            }
-        });
-    }
-
-    /** Returns where each retry was last stored. The broker goes on trying after a rescue, so only a copy shows one. */
-    private Map<List<Object>, Long> retriedFrom(Queue queue) {
-        Set<String> retryTopics = new LinkedHashSet<>(group.popRetryTopics(queue.topic));
-        retryTopics.add(group.retryTopic());
-        Map<List<Object>, Long> newest = new HashMap<>();
-        for (String retryTopic : retryTopics) {
-            for (Queue retries : cluster.queuesOn(queue.broker, retryTopic)) {
-                cluster.store.readNewest(
-                        retries,
-                        ReviveLog.NEWEST_READ,
-                        retry -> newest.merge(identity(retry), retry.envelope.logPosition(), Math::max));
-            }
-        }
-        return newest;
-    }
-
-    /** An id alone is not enough: a resend that copies the properties keeps it. */
-    private static List<Object> identity(StoredMessage message) {
-        return Arrays.asList(
-                message.properties.getOrDefault(
-                        "UNIQ_KEY", message.properties.getOrDefault("ORIGIN_MESSAGE_ID", message.envelope.offsetId)),
-                message.envelope.bornTimestamp,
-                Arrays.hashCode(message.body()));
     }
 }

@@ -1,0 +1,70 @@
+package dev.hopbound.cli.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.hopbound.cli.output.UnusableInputException;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Keeps two rescues of one group's queue apart, on whichever machines they run. It is one of the locks that a broker
+ * keeps for orderly consumers, under a name that no consumer uses. A broker frees it a minute after it was last taken.
+ */
+public final class QueueLock {
+    private static final Duration BETWEEN_TRIES = Duration.ofMillis(200);
+
+    private final Remoting remoting;
+    private final Queue queue;
+    private final byte[] request;
+
+    public QueueLock(Cluster cluster, ConsumerGroup group, Queue queue) {
+        this.remoting = cluster.remoting;
+        this.queue = queue;
+        JsonObject name = new JsonObject();
+        name.addProperty("topic", queue.topic);
+        name.addProperty("brokerName", "rescue of " + group.name);
+        name.addProperty("queueId", queue.id);
+        JsonArray names = new JsonArray();
+        names.add(name);
+        JsonObject json = new JsonObject();
+        // A lock under the group's own name would make the broker dead-letter its retries.
+        json.addProperty("consumerGroup", Store.TOOLS_GROUP);
+        json.addProperty("clientId", "hopbound-" + UUID.randomUUID());
+        json.add("mqSet", names);
+        request = json.toString().getBytes(UTF_8);
+    }
+
+    /** Waits for the lock, and does the work, which must be short. */
+    public void run(Consumer<String> steps, Runnable work) {
+        if (!tryLock()) {
+            steps.accept("Waiting for another rescue of " + queue + ". One that was killed holds it for a minute.");
+            do {
+                remoting.pause(BETWEEN_TRIES);
+            } while (!tryLock());
+        }
+        try {
+            work.run();
+        } finally {
+            unlock();
+        }
+    }
+
+    private boolean tryLock() {
+        return remoting.ask(
+                new Call(queue.broker.address, Request.LOCK_BATCH_MQ).withBody(request),
+                response -> !response.json().getAsJsonArray("lockOKMQSet").isEmpty());
+    }
+
+    private void unlock() {
+        try {
+            remoting.ask(
+                    new Call(queue.broker.address, Request.UNLOCK_BATCH_MQ).withBody(request), Function.identity());
+        } catch (UnusableInputException ignored) {
+            // It expires.
+        }
+    }
+}

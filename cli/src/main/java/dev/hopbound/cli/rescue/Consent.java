@@ -1,0 +1,26 @@
+package dev.hopbound.cli.rescue;
+
+import dev.hopbound.cli.output.Report;
+
+/** What the operator has accepted. Nothing here accepts a loss. */
+public final class Consent {
+    private final boolean toReorder;
+    final boolean toRepeat;
+
+    public Consent(boolean toReorder, boolean toRepeat) {
+        this.toReorder = toReorder;
+        this.toRepeat = toRepeat;
+    }
+
+    /** Refuses a plan that needs more. */
+    void check(Plan plan, String whyRepeats) {
+        if (plan.ordered && !toReorder) {
+            plan.refuse(
+                    "The group is ordered, and the copy would come after later messages. Add --allow-reorder to accept that.");
+        }
+        if (plan.repeats > 0 && !toRepeat) {
+            plan.refuse(whyRepeats + " Or add --allow-repeats, to accept that up to "
+                    + Report.count(plan.repeats, "message") + " may be processed again.");
+        }
+    }
+}

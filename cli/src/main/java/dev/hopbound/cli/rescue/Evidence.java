@@ -1,0 +1,264 @@
+package dev.hopbound.cli.rescue;
+
+import dev.hopbound.cli.cluster.Holding;
+import dev.hopbound.cli.cluster.Offsets;
+import dev.hopbound.cli.cluster.Queue;
+import dev.hopbound.cli.cluster.Threads;
+import dev.hopbound.cli.stuck.Progress;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What repeated looks at a stuck queue and its consumer prove. A consumer says only how many messages it holds, and the
+ * first and the last. Two more things must be known before an offset may pass them: that they have failed and are not
+ * just slow, and how far the consumer has received the queue. What it has received and does not hold is finished.
+ */
+final class Evidence {
+    /** Longer than a client waits after a failed pull, and than a broker takes to notice a message for a waiting one. */
+    private static final Duration PULL_AT_REST = Duration.ofSeconds(6);
+
+    /** In a longer gap between looks, a broker could restart or the queue change hands unseen. */
+    private static final Duration MAX_GAP = Duration.ofSeconds(10);
+
+    final Queue queue;
+
+    /** What the consumer held at the last look at which it still had the first stuck message. */
+    Holding latest;
+
+    /** The last holding that was known to consist of failed messages alone. */
+    @Nullable
+    Holding failed;
+
+    /** Every message before this offset is finished, or is one of {@link #failed}. */
+    long finishedBefore;
+
+    /** The end of the queue when the looking began. */
+    long goal;
+
+    boolean firstHasFailed;
+    boolean hidesThreads;
+
+    /** Whether messages have arrived since the looking began. */
+    boolean hasTraffic;
+
+    /** Whether the group has got past the first stuck message. */
+    boolean passed;
+
+    private final Duration steadiness;
+    private @Nullable Run run;
+
+    /** Takes how long a holding with messages between its first and last must stay the same. */
+    Evidence(Queue queue, Holding first, long end, Duration steadiness) {
+        this.queue = queue;
+        this.latest = first;
+        this.goal = end;
+        this.steadiness = steadiness;
+    }
+
+    void add(Progress progress, long nanos) {
+        Offsets offsets = progress.offsets.get(queue);
+        Holding holding = progress.holdingIn(queue);
+        Long position = progress.positionIn(queue);
+        passed = position != null && position > latest.first;
+        if (offsets == null || holding == null || holding.count == 0 || holding.first != latest.first) {
+            run = null;
+            return;
+        }
+        if (run == null || !run.continuesWith(holding, nanos)) {
+            run = new Run(holding, nanos);
+        } else {
+            run.add(offsets, holding, nanos);
+        }
+        latest = holding;
+        hidesThreads |= holding.consumer.hidesThreads;
+        hasTraffic |= offsets.end > goal;
+    }
+
+    /** Returns whether failed messages alone keep the consumer from pulling the queue, so that it must be restarted. */
+    boolean isStalled() {
+        return failed != null && failed.stopsPulling();
+    }
+
+    boolean hasLostConsumer() {
+        return run == null;
+    }
+
+    /** Returns whether a thread dump could still add something. */
+    boolean needsThreads() {
+        return run != null && !passed && !latest.consumer.ordered && !hidesThreads && run.needsThreads();
+    }
+
+    /** Returns whether more looks would change nothing about the messages that were there when the looking began. */
+    boolean isComplete() {
+        if (latest.consumer.ordered) {
+            return passed || firstHasFailed;
+        }
+        return passed || (failed != null && (finishedBefore >= goal || failed.stopsPulling()));
+    }
+
+    /** Has {@link #isComplete} wait for the messages up to here too. */
+    void extendTo(long offset) {
+        goal = Math.max(goal, offset);
+    }
+
+    /** Returns how many of the messages that were there when the looking began may be finished, though that is unproved. */
+    long unproved() {
+        long beyond = Math.max(0, goal - finishedBefore);
+        if (failed == null || !failed.stopsPulling()) {
+            return beyond;
+        }
+        return run != null && run.lastPullIsKnown ? 0 : Math.min(beyond, failed.consumer.pullSize - 1);
+    }
+
+    /** An unbroken series of looks at one consumer. In each, the broker was asked first. */
+    private final class Run {
+        private Holding previous;
+        private long previousAt;
+        private long receivedBefore;
+        private boolean lastPullIsKnown;
+
+        /** What is held and lies before this offset has failed, and the broker has refused to take it back. */
+        private long failedBefore;
+
+        /** The threads that have been busy in every dump since the consumer held messages up to {@link #inQuestion}. */
+        private @Nullable Set<String> neverIdle;
+
+        private long inQuestion;
+        private boolean returnedAlone;
+        private int orderlyCalls;
+
+        private long claimedByBroker = Long.MAX_VALUE;
+        private int pullsSinceClaim;
+
+        /** The end of the queue when the present pull was first seen, if it began during this series. */
+        private long endAtPull;
+
+        private long pullSentBy;
+        private boolean pullStands;
+        private boolean pullWasSent;
+
+        private @Nullable Holding steady;
+        private long steadySince;
+
+        Run(Holding first, long nanos) {
+            previous = first;
+            previousAt = nanos;
+        }
+
+        boolean continuesWith(Holding holding, long nanos) {
+            return holding.consumer.clientId.equals(previous.consumer.clientId)
+                    && holding.consumer.startedAt == previous.consumer.startedAt
+                    && nanos - previousAt < MAX_GAP.toNanos();
+        }
+
+        boolean needsThreads() {
+            boolean failureInDoubt = latest.last >= failedBefore && !isComplete();
+            return failureInDoubt || (pullStands && !pullWasSent && endAtPull > receivedBefore);
+        }
+
+        void add(Offsets offsets, Holding holding, long nanos) {
+            if (holding.consumer.ordered) {
+                // The first call may be the message's first, and still under way.
+                orderlyCalls += holding.lastConsume == previous.lastConsume ? 0 : 1;
+                firstHasFailed |= orderlyCalls >= 2;
+            } else {
+                learnFromLoneMessage(offsets, holding);
+                learnWhatIsReceived(offsets, holding, nanos);
+                conclude(holding, nanos);
+                // A dump is taken after the holding in the same answer, so it speaks only for later ones.
+                learnFromThreads(holding.consumer.threads, nanos);
+            }
+            previous = holding;
+            previousAt = nanos;
+        }
+
+        /** If the listener returned while there was nothing else to give it, it failed on this message. */
+        private void learnFromLoneMessage(Offsets offsets, Holding holding) {
+            // Whether a message arrived before the consumer answered shows only in the next look.
+            if (returnedAlone && receivedBefore >= offsets.end) {
+                failedBefore = Math.max(failedBefore, holding.first + 1);
+            }
+            returnedAlone = holding.count == 1
+                    && previous.count == 1
+                    && receivedBefore >= offsets.end
+                    && holding.lastConsume != previous.lastConsume;
+        }
+
+        /** A slow message keeps one thread busy. Once each has been idle, what is still held has been tried and kept. */
+        private void learnFromThreads(@Nullable Threads threads, long nanos) {
+            if (threads == null) {
+                return;
+            }
+            if (!pullWasSent && !threads.startingPull) {
+                pullWasSent = true;
+                pullSentBy = nanos;
+            }
+            if (neverIdle == null) {
+                neverIdle = new HashSet<>(threads.busy);
+                inQuestion = previous.last;
+            }
+            neverIdle.retainAll(threads.busy);
+            if (neverIdle.isEmpty()) {
+                failedBefore = Math.max(failedBefore, inQuestion + 1);
+                neverIdle = null;
+            }
+        }
+
+        private void learnWhatIsReceived(Offsets offsets, Holding holding, long nanos) {
+            received(holding.last + 1);
+            boolean newPull = holding.lastPull != previous.lastPull;
+            pullStands = !newPull;
+            if (holding.stopsPulling()) {
+                // The pull that brought its last message was its last, so the broker's figure cannot be of a later one.
+                lastPullIsKnown = previous.isSameAs(holding)
+                        && offsets.pulled > holding.last
+                        && offsets.pulled <= holding.last + holding.consumer.pullSize;
+                received(lastPullIsKnown ? offsets.pulled : 0);
+                claimedByBroker = Long.MAX_VALUE;
+                endAtPull = 0;
+                return;
+            }
+            // The broker's answer may be on its way, or lost. It has arrived once a whole later pull has not asked
+            // again.
+            if (offsets.pulled < claimedByBroker || pullsSinceClaim >= 2) {
+                received(offsets.pulled < claimedByBroker ? 0 : claimedByBroker);
+                claimedByBroker = offsets.pulled;
+                pullsSinceClaim = 0;
+            } else if (newPull) {
+                pullsSinceClaim++;
+            }
+            // A broker keeps a pull waiting only at the end of the queue. An older pull may be on a dead connection.
+            if (newPull) {
+                endAtPull = offsets.end;
+                pullWasSent = false;
+            } else if (pullWasSent
+                    && nanos - pullSentBy
+                            > PULL_AT_REST.plus(holding.consumer.betweenPulls).toNanos()) {
+                received(endAtPull);
+            }
+        }
+
+        private void received(long before) {
+            receivedBefore = Math.max(receivedBefore, before);
+        }
+
+        private void conclude(Holding holding, long nanos) {
+            firstHasFailed |= holding.first < failedBefore;
+            if (holding.last >= failedBefore) {
+                return;
+            }
+            if (steady == null || !steady.isSameAs(holding)) {
+                steady = holding;
+                steadySince = nanos;
+            }
+            // A small message whose retry a busy broker refused once must not be counted for a large one.
+            if (holding.count <= 2 || nanos - steadySince >= steadiness.toNanos()) {
+                boolean same = failed != null && failed.isSameAs(holding);
+                finishedBefore = same ? Math.max(finishedBefore, receivedBefore) : receivedBefore;
+                failed = holding;
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.hopbound.cli.scan;
+
+import com.google.gson.JsonObject;
+import dev.hopbound.cli.cluster.Queue;
+import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.judge.Judge;
+import dev.hopbound.cli.judge.Library;
+import dev.hopbound.cli.judge.Limit;
+import dev.hopbound.cli.judge.Risk;
+import org.jspecify.annotations.Nullable;
+
+/** What a report says of one message's size. A scan keeps this in place of properties that can take 32 KB. */
+final class Excerpt {
+    final Queue queue;
+    final long offset;
+    final int bytes;
+    final int deliveredBytes;
+    final int bytesAfterHopbound;
+    final Risk risk;
+    final String largestKey;
+    final @Nullable Integer resendsLeft;
+
+    Excerpt(StoredMessage message, Judge judge) {
+        queue = message.queue;
+        offset = message.offset;
+        bytes = message.bytes();
+        deliveredBytes = Library.sizeOf(message.delivered);
+        bytesAfterHopbound = judge.sizeAfterHopbound(message.properties, Limit.BROKER);
+        risk = judge.riskOf(message.delivered, Limit.BROKER);
+        largestKey = Judge.largestKey(message.properties);
+        resendsLeft = judge.resendsLeft(message.delivered, Limit.BROKER);
+    }
+
+    JsonObject toJson() {
+        JsonObject json = new JsonObject();
+        json.addProperty("topic", queue.topic);
+        json.addProperty("broker", queue.broker.name);
+        json.addProperty("queue", queue.id);
+        json.addProperty("offset", offset);
+        json.addProperty("bytes", bytes);
+        json.addProperty("bytesAsDelivered", deliveredBytes);
+        json.addProperty("risk", risk.jsonName());
+        json.addProperty("largestKey", largestKey);
+        json.addProperty("resendsLeft", resendsLeft);
+        json.addProperty("bytesAfterHopbound", bytesAfterHopbound);
+        return json;
+    }
+}

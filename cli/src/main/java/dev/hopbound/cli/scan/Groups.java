@@ -1,0 +1,157 @@
+package dev.hopbound.cli.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.hopbound.cli.cluster.Broker;
+import dev.hopbound.cli.cluster.Cluster;
+import dev.hopbound.cli.cluster.ConsumerGroup;
+import dev.hopbound.cli.cluster.Queue;
+import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.judge.Judge;
+import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.stuck.Blockage;
+import dev.hopbound.cli.stuck.FailedPops;
+import dev.hopbound.cli.stuck.Progress;
+import dev.hopbound.cli.stuck.StuckFinder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Watches consumer groups, all in one pause, for queues that do not move. */
+public final class Groups {
+    final List<StuckQueue> stuck = new ArrayList<>();
+
+    /** Those that have messages waiting in a topic that none of their consumers reads. */
+    final SortedSet<String> unattended = new TreeSet<>();
+
+    int groupsJudged;
+    int queuesJudged;
+
+    /** For each queue, the oldest offset that some group has not finished. */
+    private final Map<Queue, Long> positions = new HashMap<>();
+
+    private final List<StuckFinder> watched = new ArrayList<>();
+    private final Cluster cluster;
+    private final @Nullable String topic;
+    private final Judge judge;
+    private final Report report;
+    private final Consumer<String> steps;
+    private final FailedPops pops;
+    private int busyQueues;
+
+    public Groups(Cluster cluster, @Nullable String topic, Judge judge, Report report, Consumer<String> steps) {
+        this.cluster = cluster;
+        this.topic = topic;
+        this.judge = judge;
+        this.report = report;
+        this.steps = steps;
+        this.pops = new FailedPops(cluster, topic, report);
+    }
+
+    /** Judges every queue of a group, with a consumer or without, and returns its topics. */
+    public SortedSet<String> addNamed(StuckFinder finder) {
+        Progress progress = finder.lookAtNamed();
+        add(finder, progress, queue -> true);
+        return progress.offsets.keySet().stream()
+                .map(queue -> queue.topic)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Judges the groups that read these topics, in the queues for which they have a consumer. */
+    public void addReadersOf(Collection<String> topics) {
+        SortedSet<String> names = readersOf(topics);
+        steps.accept("Asking about " + Report.count(names.size(), "group"));
+        for (String name : names) {
+            if (cluster.remoting.millisLeft() <= 0) {
+                report.error(
+                        "The time limit was reached before every group was judged. Raise --timeout, or name a --group.");
+                return;
+            }
+            StuckFinder finder = new StuckFinder(cluster, new ConsumerGroup(cluster, name), topic, report);
+            Progress progress = finder.look();
+            if (cluster.brokers().stream().anyMatch(broker -> progress.connectionsTo(broker).broadcasting)) {
+                report.note("The group " + name + " broadcasts, so it keeps its offsets to itself and was not judged.");
+                continue;
+            }
+            Predicate<Queue> attended =
+                    queue -> progress.connectionsTo(queue.broker).subscribesTo(queue.topic);
+            progress.offsets.forEach((queue, offsets) -> {
+                if (!attended.test(queue) && offsets.committed < offsets.end) {
+                    unattended.add(name);
+                }
+            });
+            add(finder, progress, attended);
+        }
+    }
+
+    private SortedSet<String> readersOf(Collection<String> topics) {
+        SortedSet<String> names = new TreeSet<>();
+        for (Broker broker : cluster.brokers()) {
+            for (String name : topics) {
+                // A retry topic's group is found by the topic whose messages it retries.
+                if (topic != null || !name.startsWith(ConsumerGroup.RETRY_PREFIX)) {
+                    report.attempt(
+                            "The groups on " + broker.name + " are not all known",
+                            () -> names.addAll(cluster.groupsOf(broker, name)));
+                }
+            }
+        }
+        return names;
+    }
+
+    private void add(StuckFinder finder, Progress progress, Predicate<Queue> wanted) {
+        groupsJudged++;
+        progress.offsets.keySet().stream().filter(wanted).forEach(queue -> {
+            queuesJudged++;
+            positions.merge(queue, requireNonNull(progress.positionIn(queue)), Math::min);
+        });
+        busyQueues += finder.begin(progress, wanted);
+        if (finder.isWatching()) {
+            watched.add(finder);
+        }
+        pops.find(finder.group, progress, this::found, copied -> {});
+    }
+
+    /** Waits only if some queue has work to do. */
+    public void watch(Duration watch) {
+        if (!watched.isEmpty()) {
+            steps.accept("Watching " + Report.count(busyQueues, "queue") + " for " + watch.getSeconds() + " s");
+            cluster.remoting.pause(watch);
+        }
+        for (StuckFinder finder : watched) {
+            Progress later = finder.look();
+            finder.finish(later, this::found);
+            if (groupsJudged == 1) {
+                later.offsets
+                        .keySet()
+                        .forEach(queue -> positions.computeIfPresent(queue, (same, before) -> later.positionIn(queue)));
+            }
+        }
+    }
+
+    /** Returns the oldest offset that a group has not finished, or null if none reads the queue. */
+    public @Nullable Long positionIn(Queue queue) {
+        return positions.get(queue);
+    }
+
+    public boolean hasPassed(StoredMessage message) {
+        return positions.getOrDefault(message.queue, 0L) > message.offset;
+    }
+
+    public boolean anyIsStuck() {
+        return !stuck.isEmpty();
+    }
+
+    private void found(Blockage blockage) {
+        stuck.add(new StuckQueue(blockage, judge));
+    }
+}

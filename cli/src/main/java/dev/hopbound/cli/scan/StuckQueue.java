@@ -1,0 +1,67 @@
+package dev.hopbound.cli.scan;
+
+import com.google.gson.JsonObject;
+import dev.hopbound.cli.judge.Judge;
+import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.output.Terminal;
+import dev.hopbound.cli.stuck.Blockage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What a report says of a {@link Blockage}, without the message's properties. */
+final class StuckQueue {
+    final String group;
+    final Excerpt message;
+    final Blockage.Cause cause;
+    final List<String> keysToDeclare;
+
+    private final String id;
+    private final @Nullable String keys;
+    private final @Nullable String consumer;
+    private final Instant since;
+    private final String explanation;
+
+    StuckQueue(Blockage blockage, Judge judge) {
+        group = blockage.group;
+        message = new Excerpt(blockage.message, judge);
+        cause = blockage.cause;
+        keysToDeclare = judge.keysToDeclare(blockage.message.properties);
+        id = Terminal.shorten(blockage.message.id());
+        String allKeys = blockage.message.properties.get("KEYS");
+        keys = allKeys == null ? null : Terminal.shorten(allKeys);
+        consumer = blockage.holding == null ? null : blockage.holding.consumer.clientId;
+        since = blockage.since();
+        explanation = blockage.explanation();
+    }
+
+    void describe(Report report) {
+        report.line("");
+        report.line("Group " + group + ", " + message.queue + ", offset " + message.offset);
+        report.fact("Message", id + (keys == null ? ", no keys" : ", keys " + keys));
+        report.fact("Consumer", consumer == null ? "none is known to hold it" : consumer);
+        report.fact("Waiting since", since + ", when it was stored");
+        report.fact(
+                "Properties",
+                Report.format(
+                        "%s: %,d bytes as stored and %,d as delivered, the largest property is %s; %,d bytes after Hopbound",
+                        message.risk.label(),
+                        message.bytes,
+                        message.deliveredBytes,
+                        Terminal.shorten(message.largestKey),
+                        message.bytesAfterHopbound));
+        report.fact("Cause", explanation);
+    }
+
+    JsonObject toJson() {
+        JsonObject json = message.toJson();
+        json.addProperty("group", group);
+        json.addProperty("id", id);
+        json.addProperty("keys", keys);
+        json.addProperty("consumer", consumer);
+        json.addProperty("since", since.toString());
+        json.addProperty("cause", cause.name().toLowerCase(Locale.ROOT));
+        return json;
+    }
+}
