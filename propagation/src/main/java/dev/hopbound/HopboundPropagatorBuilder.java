@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -52,11 +53,17 @@ public final class HopboundPropagatorBuilder {
 
     /**
      * Sets the built-in dialects to read, out of {@code etrace}, {@code eagleeye}, {@code sofa}, {@code pradar} and
-     * {@code tlog}. By default all are read.
+     * {@code tlog}, in any letter case. By default all are read.
      */
     public HopboundPropagatorBuilder setDialects(Collection<String> dialects) {
         List<String> known = DialectRow.BUILT_IN_NAMES;
-        this.dialects = checked(Settings.DIALECTS, dialects, known::contains, "names out of " + known);
+        List<String> names = checked(
+                Settings.DIALECTS,
+                dialects,
+                name -> known.contains(name.toLowerCase(Locale.ROOT)),
+                "names out of " + known);
+        names.replaceAll(name -> name.toLowerCase(Locale.ROOT));
+        this.dialects = names;
         return overriding(Settings.DIALECTS);
     }
 

@@ -7,11 +7,14 @@ import static dev.hopbound.Fixtures.hop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
     @Test
@@ -87,6 +90,31 @@ class SettingsTest {
                         .build())
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll(name, value);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"'a,b'", "\"a, b\"", " 'a', 'b' ", "\"a\",b"})
+    void aListMayStandInQuotes(String typed) {
+        assertThat(fieldsWith("path.keys", typed)).contains("a", "b").isEqualTo(fieldsWith("path.keys", "a,b"));
+    }
+
+    @Test
+    void anyValueMayStandInQuotesAndADialectInAnyCase() {
+        assertThat(fieldsWith("dialects", "'EagleEye'"))
+                .isEqualTo(fieldsWith("dialects", "eagleeye"))
+                .contains("EagleEye-RpcID")
+                .doesNotContain("tlogSpanId");
+        assertThat(fieldsWith("dialects", "\"\"")).contains("tlogSpanId");
+        assertThatThrownBy(() -> fieldsWith("depth.cap", "'0'")).hasMessageEndingWith("from 1 to 99999, not '0'");
+        assertThatThrownBy(() -> fieldsWith("path.keys", "'a,b"))
+                .hasMessage("otel.hopbound.path.keys has a quote without a partner");
+    }
+
+    private static List<String> fieldsWith(String setting, String value) {
+        return new ArrayList<>(HopboundPropagator.builder()
+                .applySettings(carrier("otel.hopbound." + setting, value)::get)
+                .build()
+                .fields());
     }
 
     @Test

@@ -6,6 +6,8 @@ import dev.hopbound.HeaderCarrier;
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.SizeLimits;
+import dev.hopbound.internal.SettingNames;
+import dev.hopbound.internal.Version;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class KafkaHeaders implements HeaderCarrier<Headers> {
     /** Returns an editor with the {@code otel.hopbound.*} settings of the client, or else of the system. */
     static HeaderEditor<Headers> editor(Map<String, ?> clientConfig) {
+        Version.require("hopbound-kafka", Version.AT_COMPILE_TIME);
+        clientConfig.keySet().forEach(SettingNames::check);
         try {
             return HopboundPropagator.builder()
                     .applySettings(name -> textOf(clientConfig.get(name)))

@@ -2,6 +2,7 @@ package dev.hopbound.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.hopbound.internal.text.SettingText;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +121,9 @@ final class RequestLimit {
     }
 
     private static long size(Map<String, ?> config, String name, long otherwise) {
-        Long size = (Long) ConfigDef.parseType(name, config.get(name), ConfigDef.Type.LONG);
+        Object value = config.get(name);
+        Long size = (Long) ConfigDef.parseType(
+                name, value instanceof String ? SettingText.unquoted((String) value) : value, ConfigDef.Type.LONG);
         if (size != null && size < 0) {
             throw new ConfigException(name, size, "A size cannot be negative");
         }

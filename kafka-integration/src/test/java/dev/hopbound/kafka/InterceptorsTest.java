@@ -19,9 +19,13 @@ import io.opentelemetry.api.trace.TraceFlags;
 import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
+import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Header;
@@ -129,6 +133,31 @@ class InterceptorsTest {
 
         assertThat(values(sent, "Acme-Path").get(0)).matches(ANCHOR);
         assertThat(values(sent, "rpcId")).containsExactly(path(100));
+    }
+
+    @Test
+    void valuesMayStandInQuotesAndAMisspeltNameGetsOneWarning() throws Exception {
+        Map<String, Object> config = new HashMap<>();
+        config.put("otel.hopbound.path.keys", "'a,b'");
+        config.put("otel.hopbound.kafka.max.serialized.bytes", "'1000'");
+        config.put("otel.hopbound.kafka.max.serialised.bytes", "1000");
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        StreamHandler handler = new StreamHandler(log, new SimpleFormatter());
+        Logger logger = Logger.getLogger("dev.hopbound.HopboundPropagator");
+        logger.addHandler(handler);
+        try {
+            interceptor.configure(config);
+            new HopboundConsumerInterceptor<>().configure(config);
+        } finally {
+            logger.removeHandler(handler);
+            handler.close();
+        }
+
+        assertThat(values(send(Context.root(), headers("a", path(100))), "a").get(0))
+                .matches(ANCHOR);
+        assertThat(log.toString("UTF-8"))
+                .containsOnlyOnce("is not a setting")
+                .contains("serialised.bytes is not a setting. The nearest is otel.hopbound.kafka.max.serialized.bytes");
     }
 
     @Test

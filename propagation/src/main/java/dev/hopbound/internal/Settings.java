@@ -1,13 +1,13 @@
 package dev.hopbound.internal;
 
 import dev.hopbound.internal.text.Ascii;
+import dev.hopbound.internal.text.SettingText;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The names of the propagator's settings, and the reading of any setting's text. */
@@ -91,19 +91,15 @@ public final class Settings {
     }
 
     public void readList(String name, Consumer<List<String>> setter) {
-        readText(
-                name,
-                text -> setter.accept(Arrays.stream(text.split(","))
-                        .map(String::trim)
-                        .filter(item -> !item.isEmpty())
-                        .collect(Collectors.toList())));
+        readText(name, text -> setter.accept(SettingText.items(name, text)));
     }
 
     public void readText(String name, Consumer<String> setter) {
-        String text = source.apply(name);
-        if (text != null && !text.trim().isEmpty()) {
+        String typed = source.apply(name);
+        String text = typed == null ? "" : SettingText.unquoted(typed);
+        if (!text.isEmpty()) {
             try {
-                setter.accept(text.trim());
+                setter.accept(text);
             } catch (IllegalArgumentException e) {
                 onBadValue.accept(name, e);
             }

@@ -7,8 +7,14 @@ import java.util.Map;
 public final class SystemSettings {
     private final Map<String, IllegalArgumentException> problems = new LinkedHashMap<>();
 
-    /** Returns a reader that notes a bad value where others would throw. */
+    /** Returns a reader that notes a bad value where others would throw. Warns of misspelt names. */
     public Settings settings() {
+        try {
+            System.getProperties().stringPropertyNames().forEach(SettingNames::check);
+            System.getenv().keySet().forEach(SettingNames::checkVariable);
+        } catch (SecurityException ignored) {
+            // A policy may allow reading each setting, and not listing them all.
+        }
         return new Settings(Settings::fromSystem, problems::put);
     }
 

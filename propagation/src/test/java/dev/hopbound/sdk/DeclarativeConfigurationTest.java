@@ -162,12 +162,12 @@ class DeclarativeConfigurationTest {
                 "{depth_cap: 1.5}         | depth_cap takes a whole number",
                 "{path_policy: fold}      | path_policy takes one of",
                 "{dialects: [etrace, 7]}  | dialects takes",
-                "{depth_cup: 5}           | has no setting depth_cup",
+                "{depth_cup: 5}           | has no setting depth_cup (the nearest is depth_cap)",
                 "{rocketmq_mode: observe} | has no setting rocketmq_mode",
                 "{depth: {cap: 5}}        | depth takes a value or a list",
                 "true                     | The hopbound propagator takes a mapping",
                 "{custom_dialects: {a: }} | custom_dialects.a.path_key must name",
-                "{custom_dialects: {a: {path_key: p, rot: 1}}} | has no setting custom_dialects.a.rot",
+                "{custom_dialects: {a: {path_key: p, rot: 1}}} | has no setting custom_dialects.a.rot (the nearest is custom_dialects.a.root)",
                 "{custom_dialects: [a]}   | custom_dialects takes a mapping"
             })
     void aBadSettingStopsTheSdkAndIsNamed(String settings, String message) {

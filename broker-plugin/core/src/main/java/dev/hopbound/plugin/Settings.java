@@ -1,9 +1,9 @@
 package dev.hopbound.plugin;
 
 import dev.hopbound.internal.log.Printable;
+import dev.hopbound.internal.text.SettingText;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -50,12 +50,13 @@ final class Settings {
 
     /** @throws IllegalArgumentException with a message that names the setting at fault */
     static Settings parse(String text) throws IOException {
-        Properties file = new Properties();
+        Properties file = new EachNameOnce();
         // Some editors put a byte order mark first.
         file.load(new StringReader(text.startsWith("\uFEFF") ? text.substring(1) : text));
         for (String name : file.stringPropertyNames()) {
             if (!NAMES.contains(name)) {
-                throw invalid("The file", "the settings " + NAMES, name);
+                throw new IllegalArgumentException("'" + Printable.of(name) + "' is not a setting. The nearest is "
+                        + SettingText.nearest(Printable.of(name), NAMES));
             }
         }
         return new Settings(
@@ -77,7 +78,7 @@ final class Settings {
 
     private static Mode mode(String setting, String value) {
         for (Mode mode : Mode.values()) {
-            if (mode.name().equalsIgnoreCase(value.trim())) {
+            if (mode.name().equalsIgnoreCase(SettingText.unquoted(value))) {
                 return mode;
             }
         }
@@ -86,7 +87,7 @@ final class Settings {
 
     private static Map<String, Mode> topicModes(String value) {
         Map<String, Mode> modes = new TreeMap<>();
-        for (String pair : list(value)) {
+        for (String pair : SettingText.items(TOPIC_MODES, value)) {
             int equals = pair.indexOf('=');
             String topic = pair.substring(0, Math.max(0, equals)).trim();
             if (!TOPIC.matcher(topic).matches()
@@ -98,7 +99,7 @@ final class Settings {
     }
 
     private static List<String> pathKeys(String value) {
-        List<String> keys = list(value);
+        List<String> keys = SettingText.items(PATH_KEYS, value);
         for (String key : keys) {
             // A message's keys or tags can look like a path, and folding them would change where it is found.
             if (!LongPaths.canBePathKey(key)
@@ -110,24 +111,29 @@ final class Settings {
     }
 
     private static int threshold(String value) {
-        int threshold = value.trim().matches("\\d{1,5}") ? Integer.parseInt(value.trim()) : -1;
+        String digits = SettingText.unquoted(value);
+        int threshold = digits.matches("\\d{1,5}") ? Integer.parseInt(digits) : -1;
         if (threshold < MIN_THRESHOLD || threshold > MAX_THRESHOLD) {
             throw invalid(THRESHOLD, "a number from " + MIN_THRESHOLD + " to " + MAX_THRESHOLD, value);
         }
         return threshold;
     }
 
-    private static List<String> list(String value) {
-        List<String> items = new ArrayList<>();
-        for (String item : value.split(",", -1)) {
-            if (!item.trim().isEmpty()) {
-                items.add(item.trim());
-            }
-        }
-        return items;
-    }
-
     private static IllegalArgumentException invalid(String setting, String expected, String value) {
         return new IllegalArgumentException(setting + " takes " + expected + ", not '" + Printable.of(value) + "'");
+    }
+
+    /** Plain properties would let a second line silently replace the first. */
+    private static final class EachNameOnce extends Properties {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public synchronized Object put(Object name, Object value) {
+            if (containsKey(name)) {
+                throw new IllegalArgumentException(Printable.of(name.toString())
+                        + " is set twice. Keep one line, with commas between the items of a list");
+            }
+            return super.put(name, value);
+        }
     }
 }

@@ -45,6 +45,21 @@ class SettingsFileTest {
     }
 
     @Test
+    void readsValuesInQuotes() throws IOException {
+        write("mode=\"observe\"\ntopic.modes='a=off', 'b=enforce'\npath.keys='x,y'\npath.threshold='200'");
+        assertThat(new SettingsFile(path, false, log).get())
+                .hasToString("mode=observe, topic.modes={a=off, b=enforce}, path.keys=[x, y], path.threshold=200");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"topic.modes, a=off, b=off", "mode, off, enforce", "path.keys, x, y", "path.threshold, 200, 200"})
+    void aRepeatedNameIsAnError(String name, String first, String second) throws IOException {
+        write(name + "=" + first + "\n# more\n  " + name + " : " + second);
+        assertThat(new SettingsFile(path, false, log).get().modeOf("b")).isEqualTo(Mode.OBSERVE);
+        assertThat(log.lines).singleElement().asString().startsWith("WARN").contains(". " + name + " is set twice");
+    }
+
+    @Test
     void followsAChangeAndARemovalButNotAFileThatIsBeingSaved() throws IOException {
         write("mode=off");
         SettingsFile file = new SettingsFile(path, false, log);
@@ -69,7 +84,9 @@ class SettingsFileTest {
             value = {
                 "mode=strict | mode takes",
                 "mode= | mode takes",
-                "mdoe=off | not 'mdoe'",
+                "mdoe=off | mdoe' is not a setting. The nearest is mode",
+                "otel.hopbound.path.keys=a | The nearest is path.keys",
+                "path.keys='a,b | path.keys has a quote without a partner",
                 "topic.modes=orders | topic.modes takes",
                 "topic.modes=orders=on | topic.modes takes",
                 "topic.modes=a b=off | topic.modes takes",

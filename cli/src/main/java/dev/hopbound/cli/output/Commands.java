@@ -1,11 +1,13 @@
 package dev.hopbound.cli.output;
 
+import dev.hopbound.internal.text.SettingText;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -35,11 +37,9 @@ public final class Commands {
     /** Has later commands fold the paths under these keys too. */
     public void declarePathKeys(Collection<String> keys) {
         for (String key : keys) {
-            settings.merge(
-                    PATH_KEYS,
-                    key,
-                    (known, added) ->
-                            Arrays.asList(known.split(",", -1)).contains(added) ? known : known + "," + added);
+            Set<String> all = new LinkedHashSet<>(SettingText.items(PATH_KEYS, settings.getOrDefault(PATH_KEYS, "")));
+            all.add(key);
+            settings.put(PATH_KEYS, String.join(",", all));
         }
     }
 

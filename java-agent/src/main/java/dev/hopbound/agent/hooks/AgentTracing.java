@@ -5,6 +5,7 @@ import dev.hopbound.agent.AgentLog;
 import dev.hopbound.agent.AgentSettings;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.internal.SettingsProbe;
+import dev.hopbound.internal.text.SettingText;
 import dev.hopbound.rocketmq.RocketMqTracing;
 import dev.hopbound.rocketmq.RocketMqTracingBuilder;
 import io.opentelemetry.api.OpenTelemetry;
@@ -13,6 +14,7 @@ import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapPropagator;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +27,7 @@ final class AgentTracing {
 
     private final RocketMqTracing full;
     private final RocketMqTracing boundOnly;
-    private final @Nullable String boundOnlySetting = trimmed(AgentSettings.get(BOUND_ONLY));
+    private final String boundOnlySetting = SettingText.unquoted(Objects.toString(AgentSettings.get(BOUND_ONLY), ""));
     private final Set<String> otherFormatsFields = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Throws on a bad setting, and names it. */
@@ -60,7 +62,7 @@ final class AgentTracing {
     /** Returns why the hooks must make no spans, or null if they make them. */
     @Nullable
     String reasonToOnlyBound(boolean agentHasHook) {
-        if (boundOnlySetting != null) {
+        if (!boundOnlySetting.isEmpty()) {
             return Boolean.parseBoolean(boundOnlySetting) ? BOUND_ONLY + " is set" : null;
         }
         if (agentHasHook && !otherFormatsFields.isEmpty()) {
@@ -97,9 +99,5 @@ final class AgentTracing {
         } catch (ReflectiveOperationException agentWithoutThem) {
             return false;
         }
-    }
-
-    private static @Nullable String trimmed(@Nullable String text) {
-        return text == null || text.trim().isEmpty() ? null : text.trim();
     }
 }

@@ -1,6 +1,7 @@
 package dev.hopbound.sdk.internal;
 
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.internal.text.SettingText;
 import io.opentelemetry.api.incubator.config.DeclarativeConfigException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -44,21 +45,27 @@ final class DeclarativeSettings {
 
     /** Builds the propagator from what {@link #flatten} returned. A key that the builder never asks for is a mistake. */
     static HopboundPropagator build(Map<String, ?> texts) {
-        Set<String> unread = new LinkedHashSet<>(texts.keySet());
+        Set<String> known = new LinkedHashSet<>();
         HopboundPropagator propagator;
         try {
             propagator = HopboundPropagator.builder()
                     .applySettings(setting -> {
                         String key = keyOf(setting);
-                        unread.remove(key);
+                        known.add(key);
                         return Objects.toString(texts.get(key), null);
                     })
                     .build();
         } catch (IllegalArgumentException e) {
             throw new DeclarativeConfigException(inTheFilesWords(String.valueOf(e.getMessage())), e);
         }
-        if (!unread.isEmpty()) {
-            throw new DeclarativeConfigException("The hopbound propagator has no setting " + String.join(", ", unread));
+        StringJoiner unknown = new StringJoiner(", ");
+        for (String key : texts.keySet()) {
+            if (!known.contains(key)) {
+                unknown.add(key + " (the nearest is " + SettingText.nearest(key, known) + ")");
+            }
+        }
+        if (unknown.length() > 0) {
+            throw new DeclarativeConfigException("The hopbound propagator has no setting " + unknown);
         }
         return propagator;
     }

@@ -63,7 +63,10 @@ public final class HopboundAutoConfiguration {
 
     @Bean
     GeneralMode hopboundGeneralMode(Environment environment) {
-        return new GeneralMode(new SpringSettings(environment));
+        SpringSettings settings = new SpringSettings(environment);
+        // Here, since an application may replace the propagator's bean.
+        settings.warnOfMisspeltLongNames();
+        return new GeneralMode(settings);
     }
 
     @Bean

@@ -1,7 +1,9 @@
 package dev.hopbound.spring.internal;
 
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.internal.SettingNames;
 import dev.hopbound.internal.Settings;
+import dev.hopbound.internal.text.SettingText;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -76,16 +78,31 @@ final class SpringSettings implements Function<String, @Nullable String> {
         return names;
     }
 
-    /** Fails on a misspelt name. Like Boot, it leaves the process's variables alone, which others may have set. */
+    /** Fails on a misspelt short name. */
     void rejectAllBut(Collection<String> known) {
+        forEachName(name -> {
+            if (ROOT.isAncestorOf(name) && !isAmong(known, name)) {
+                throw new IllegalArgumentException(
+                        name + " is not a setting. The nearest is " + SettingText.nearest(name.toString(), known));
+            }
+        });
+    }
+
+    /** A misspelt long name gets a warning, as it does outside Spring. Boot ignores the dashes in a name. */
+    void warnOfMisspeltLongNames() {
+        forEachName(name -> {
+            if (SettingNames.isMisspelt(name.toString().replace("-", ""))) {
+                SettingNames.check(name.toString());
+            }
+        });
+    }
+
+    /** Like Boot, it leaves the process's variables alone, which others may have set. */
+    private void forEachName(Consumer<ConfigurationPropertyName> action) {
         for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
             if (source instanceof IterableConfigurationPropertySource
                     && new UnboundElementsSourceFilter().apply(source)) {
-                for (ConfigurationPropertyName name : (IterableConfigurationPropertySource) source) {
-                    if (ROOT.isAncestorOf(name) && !isAmong(known, name)) {
-                        throw new IllegalArgumentException(name + " is not a setting. There are " + known);
-                    }
-                }
+                ((IterableConfigurationPropertySource) source).forEach(action);
             }
         }
     }

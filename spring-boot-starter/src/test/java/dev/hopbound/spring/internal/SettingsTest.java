@@ -13,10 +13,14 @@ import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.RocketMqTracing;
 import dev.hopbound.spring.RocketMqTracingCustomizer;
 import io.opentelemetry.context.propagation.ContextPropagators;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +92,42 @@ class SettingsTest {
         WITH_PRODUCER
                 .withPropertyValues(name + "=" + value)
                 .run(context -> assertThat(context).getFailure().rootCause().hasMessageContaining(name));
+    }
+
+    @Test
+    void valuesAreTakenAsMeantAndAMisspeltLongNameGetsAWarning() throws IOException {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        StreamHandler handler = new StreamHandler(log, new SimpleFormatter());
+        Logger logger = Logger.getLogger("dev.hopbound.HopboundPropagator");
+        logger.addHandler(handler);
+        try {
+            WITH_PRODUCER
+                    .withPropertyValues(
+                            "hopbound.rocketmq.topic.modes='audit=off,billing=off'",
+                            "otel.hopbound.dialects[0]=ETrace",
+                            "otel.hopbound.rocketmq.mod=off")
+                    .run(context -> {
+                        assertThat(sent(context, "audit")).containsEntry("rpcId", PATH);
+                        assertThat(sent(context, "orders").get("rpcId")).matches(ANCHOR);
+                    });
+        } finally {
+            logger.removeHandler(handler);
+            handler.close();
+        }
+
+        assertThat(log.toString("UTF-8"))
+                .containsOnlyOnce("is not a setting")
+                .contains("rocketmq.mod is not a setting. The nearest is otel.hopbound.rocketmq.mode");
+    }
+
+    @Test
+    void aMisspeltShortNameStopsTheStartWithTheNearest() {
+        WITH_PRODUCER
+                .withPropertyValues("hopbound.depth-cap=5")
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageEndingWith("The nearest is hopbound.depth.cap"));
     }
 
     @Test
