@@ -46,6 +46,11 @@
       <version>2.15.0</version>
     </dependency>
     <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>77.1</version>
+    </dependency>
+    <dependency>
       <groupId>dev.hopbound</groupId>
       <artifactId>hopbound-embedded-broker</artifactId>
       <version>${project.version}</version>
@@ -76,6 +81,13 @@
                     <exclude>META-INF/services/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
+                </filter>
+                <!-- The detector of encodings needs nothing else of ICU's 14 MB. -->
+                <filter>
+                  <artifact>com.ibm.icu:icu4j</artifact>
+                  <includes>
+                    <include>com/ibm/icu/text/Charset*.class</include>
+                  </includes>
                 </filter>
               </filters>
               <transformers>

@@ -7,6 +7,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,6 +41,17 @@ class JarIT {
         Jar run = new Jar(folder, Arrays.asList("-Xmx256m", "-XX:TieredStopAtLevel=4"), "inspect", log.toString());
 
         assertThat(run.out).as(run.err).startsWith("OVER LIMIT: the properties take 32,776");
+    }
+
+    @Test
+    void holdsOnlyTheDetectorOfIcuAndItsLicence() throws Exception {
+        try (ZipFile jar = new ZipFile(System.getProperty("hopbound.jar"))) {
+            assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
+                    .contains("META-INF/LICENSE-icu4j.txt")
+                    .filteredOn(name -> name.startsWith("com/ibm/"))
+                    .isNotEmpty()
+                    .allMatch(name -> name.startsWith("com/ibm/icu/text/Charset"));
+        }
     }
 
     @Test

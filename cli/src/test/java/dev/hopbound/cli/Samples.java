@@ -2,6 +2,7 @@ package dev.hopbound.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.Gson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
@@ -82,6 +83,10 @@ public final class Samples {
     static String printed(Map<String, String> properties) {
         return "minOffset=0, maxOffset=42, MessageQueue [topic=orders, brokerName=a, queueId=0]\nMSGID: 7F00 "
                 + message(properties) + " BODY: {\n\"card\": \"4111\"}\n";
+    }
+
+    static String dockerRecord(String piece, String stream) {
+        return new Gson().toJson(map("log", piece, "stream", stream, "time", "2026-05-06T07:08:09.123456789Z")) + "\n";
     }
 
     private static MessageExt message(Map<String, String> properties) {

@@ -97,6 +97,75 @@ class UntidyInputTest {
         assertThat(Run.withInput(gbk, "inspect", "--charset", "UTF-8").err).contains("could not be decoded");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "GBK", "UTF-16", "UTF-16LE", "UTF-32"})
+    void aSingleChineseWordIsEnough(String charset) {
+        byte[] input = Samples.logLine(map("TAGS", "订单")).getBytes(Charset.forName(charset));
+
+        assertThat(sizes(Run.withInput(input, "inspect", "--json"))).containsEntry("TAGS", 12);
+    }
+
+    /** Read two bytes at a time, this word holds one of the most common characters of GBK. */
+    @Test
+    void utf8ThatIsAlsoLikelyGbkStaysUtf8() {
+        Run run = Run.inspectAsJson(Samples.logLine(map("TAGS", Samples.repeat("电电", 50))));
+
+        assertThat(sizes(run)).containsEntry("TAGS", 306);
+    }
+
+    @Test
+    void anotherEncodingIsNamed() {
+        byte[] big5 = Samples.logLine(map("TAGS", "訂單")).getBytes(Charset.forName("Big5"));
+
+        assertThat(sizes(Run.withInput(big5, "inspect", "--json", "--charset", "Big5")))
+                .containsEntry("TAGS", 12);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void quotedInAMailAtAnyDepth(Layout layout) {
+        String wrapped = layout == Layout.PRETTY_JSON || layout == Layout.JSON_MESSAGE
+                ? layout.text()
+                : layout.text().replaceAll("(.{72})(?=.)", "$1\n");
+        for (String mark : new String[] {"> ", ">", "> > ", ">> ", "  > "}) {
+            assertSizes(Run.inspectAsJson("You wrote:\n" + layout.text().replaceAll("(?m)^", mark) + "\nAny idea?"));
+            assertSizes(Run.inspectAsJson(wrapped.replaceAll("(?m)^", mark)));
+        }
+    }
+
+    @Test
+    void aValuesOwnAngleBracketAtAWrapIsCounted() {
+        Run run = Run.inspectAsJson(Samples.logLine(map("a", "<b>c")).replace("<b>", "<b\n>"));
+
+        assertThat(sizes(run)).containsEntry("a", 7);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void inACellOfAnExport(Layout layout) {
+        String cell = '"' + layout.text().replace("\"", "\"\"") + '"';
+        for (String row : new String[] {"07:08,%s", "%s;pod", "\"07:08\"\t%s\t\"\"", "\"a,\",\"\",%s,1"}) {
+            assertSizes(Run.inspectAsJson("time,message\r\n" + String.format(row, cell) + "\r\n"));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void inTheLogOfAContainer(Layout layout) {
+        StringBuilder docker = new StringBuilder();
+        StringBuilder cri = new StringBuilder();
+        for (String line : layout.text().split("\n", -1)) {
+            docker.append(Samples.dockerRecord(line + "\n", "stdout"));
+            cri.append(line.replaceAll("(.{50})(?=.)", "@stdout P $1\n@stderr F noise\n")
+                    .replaceFirst("[^\n]*\\z", "@stdout F $0\n"));
+        }
+
+        assertSizes(Run.inspectAsJson(docker.toString()));
+        if (layout != Layout.PRETTY_JSON) {
+            assertSizes(Run.inspectAsJson(cri.toString().replace("@", "2026-05-06T07:08:09.123456789+08:00 ")));
+        }
+    }
+
     @Test
     void aCharacterCutInHalfOnAnotherLineLeavesItUtf8() {
         byte[] text = ("警告 收到消息\n" + Layout.TABLE.text()).getBytes(UTF_8);

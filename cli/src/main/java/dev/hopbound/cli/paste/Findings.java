@@ -140,8 +140,15 @@ final class Findings {
     }
 
     void finish(PastedText text) {
+        Set<Refusal> refusals = Refusal.allIn(text);
+        if (messages > 0) {
+            // The verdict settles that one.
+            refusals.remove(Refusal.BODY_OR_PROPERTIES);
+        }
+        refusals.forEach(refusal -> report.note(refusal.explanation));
         if (outcomes() == 0) {
-            report.error(whyNothingIn(text));
+            report.error(
+                    refusals.isEmpty() || passedOver > 0 ? whyNothingIn(text) : "No message found, only an error.");
         } else if (passedOver > 0) {
             report.note("Not judged: " + Report.count(passedOver, "other map") + ". " + firstPassedOver);
         }

@@ -30,7 +30,7 @@ public final class Paste {
     private final Findings findings;
     /** What is known of a map that makes up the whole text. */
     private final Setting whole;
-    /** How many JSON strings this text lies within. Its lines are not the input's unless that is none. */
+    /** How many JSON strings or CSV cells this text lies within. Its lines are not the input's unless that is none. */
     private final int quoting;
 
     private int countedTo;
@@ -52,7 +52,8 @@ public final class Paste {
      * @param vouched whether the user says that each map in the text is a message's properties
      */
     public static void read(
-            PastedText text, boolean vouched, Judge judge, Report report, Consumer<PastedMessage> consumer) {
+            PastedText input, boolean vouched, Judge judge, Report report, Consumer<PastedMessage> consumer) {
+        PastedText text = ContainerLog.unwrap(QuotedLines.unquote(input, report::note));
         if (text.hadColours()) {
             report.note("Terminal colour codes were taken out and are not counted.");
         }
@@ -65,7 +66,7 @@ public final class Paste {
         return value.indexOf('{') >= 0 || value.contains(" [") || value.contains("=map[");
     }
 
-    /** Reads the content of a JSON string, as a structured log keeps a printed message in one. */
+    /** Reads the content of a JSON string or a CSV cell, as a structured log keeps a printed message in one. */
     void readQuoted(String value, Setting setting) {
         if (quoting < MAX_QUOTING && mayQuoteMessage(value)) {
             new Paste(PastedText.of(value), findings, setting, quoting + 1).readAll();
@@ -90,6 +91,7 @@ public final class Paste {
                 new GoMessage(this),
                 new GrpcMessage(this),
                 new SpringMessage(this),
+                new CsvCell(this),
                 new JsonValue(this),
                 new BareMap(this));
         for (int position = 0; ; ) {

@@ -2,8 +2,7 @@ package dev.hopbound.cli.paste;
 
 import java.io.IOException;
 import java.io.Reader;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -29,51 +28,16 @@ public final class PastedText implements CharSequence {
     }
 
     static PastedText of(String text) {
-        try {
-            return read(new StringReader(text), Math.min(BLOCK_LENGTH, text.length() + 1));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Builder(false).append(text).build();
     }
 
     static PastedText read(Reader reader) throws IOException {
-        return read(reader, BLOCK_LENGTH);
-    }
-
-    private static PastedText read(Reader reader, int bufferLength) throws IOException {
-        List<String> blocks = new ArrayList<>();
-        StringBuilder open = new StringBuilder();
-        char[] buffer = new char[bufferLength];
-        boolean hadColours = false;
-        int escape = -1;
-        int previous = -1;
+        Builder text = new Builder(false);
+        char[] buffer = new char[BLOCK_LENGTH];
         for (int count; (count = reader.read(buffer)) >= 0; ) {
-            for (int i = 0; i < count; previous = buffer[i++]) {
-                char c = buffer[i];
-                if ((c == '\n' && previous == '\r') || (c == '\uFEFF' && previous < 0)) {
-                    continue;
-                }
-                escape = c == '\u001b' ? open.length() : open.length() - escape > MAX_COLOUR_LENGTH ? -1 : escape;
-                open.append(c == '\r' ? '\n' : c);
-                if (escape >= 0
-                        && COLOUR.matcher(open).region(escape, open.length()).matches()) {
-                    open.setLength(escape);
-                    escape = -1;
-                    hadColours = true;
-                }
-                // The end stays open, as it may be the start of a colour code.
-                if (open.length() > BLOCK_LENGTH + MAX_COLOUR_LENGTH) {
-                    blocks.add(open.substring(0, BLOCK_LENGTH));
-                    open.delete(0, BLOCK_LENGTH);
-                    escape = Math.max(-1, escape - BLOCK_LENGTH);
-                }
-            }
+            text.append(CharBuffer.wrap(buffer, 0, count));
         }
-        int length = blocks.size() * BLOCK_LENGTH + open.length();
-        for (int start = 0; start < open.length(); start += BLOCK_LENGTH) {
-            blocks.add(open.substring(start, Math.min(open.length(), start + BLOCK_LENGTH)));
-        }
-        return new PastedText(blocks, length, hadColours);
+        return text.build();
     }
 
     boolean hadColours() {
@@ -130,5 +94,49 @@ public final class PastedText implements CharSequence {
     @Override
     public String toString() {
         return subSequence(0, length);
+    }
+
+    static final class Builder {
+        private final List<String> blocks = new ArrayList<>();
+        private final StringBuilder open = new StringBuilder();
+        private boolean hadColours;
+        private int escape = -1;
+        private int previous = -1;
+
+        Builder(boolean hadColours) {
+            this.hadColours = hadColours;
+        }
+
+        Builder append(CharSequence text) {
+            for (int i = 0; i < text.length(); previous = text.charAt(i++)) {
+                char c = text.charAt(i);
+                if ((c == '\n' && previous == '\r') || (c == '\uFEFF' && previous < 0)) {
+                    continue;
+                }
+                escape = c == '\u001b' ? open.length() : open.length() - escape > MAX_COLOUR_LENGTH ? -1 : escape;
+                open.append(c == '\r' ? '\n' : c);
+                if (escape >= 0
+                        && COLOUR.matcher(open).region(escape, open.length()).matches()) {
+                    open.setLength(escape);
+                    escape = -1;
+                    hadColours = true;
+                }
+                // The end stays open, as it may be the start of a colour code.
+                if (open.length() > BLOCK_LENGTH + MAX_COLOUR_LENGTH) {
+                    blocks.add(open.substring(0, BLOCK_LENGTH));
+                    open.delete(0, BLOCK_LENGTH);
+                    escape = Math.max(-1, escape - BLOCK_LENGTH);
+                }
+            }
+            return this;
+        }
+
+        PastedText build() {
+            int length = blocks.size() * BLOCK_LENGTH + open.length();
+            for (int start = 0; start < open.length(); start += BLOCK_LENGTH) {
+                blocks.add(open.substring(start, Math.min(open.length(), start + BLOCK_LENGTH)));
+            }
+            return new PastedText(blocks, length, hadColours);
+        }
     }
 }
