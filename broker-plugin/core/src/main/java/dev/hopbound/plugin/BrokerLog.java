@@ -1,6 +1,5 @@
 package dev.hopbound.plugin;
 
-import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +12,12 @@ final class BrokerLog implements Log {
         "org.apache.rocketmq.logging.org.slf4j.LoggerFactory", "org.apache.rocketmq.logging.InternalLoggerFactory"
     };
 
+    /**
+     * Found once, at start-up. Up to 5.0.0, a broker that later loads the client's logging, as it does to revive a pop
+     * message, gets loggers that no longer write to its log.
+     */
+    private final @Nullable Object logger = findLogger();
+
     @Override
     public void info(String text) {
         write("info", text, null);
@@ -23,25 +28,30 @@ final class BrokerLog implements Log {
         write("warn", text, cause);
     }
 
-    private static void write(String level, String text, @Nullable Throwable cause) {
-        for (String factory : FACTORIES) {
-            if (tryToWrite(factory, level, text, cause)) {
+    private void write(String level, String text, @Nullable Throwable cause) {
+        try {
+            if (logger != null) {
+                logger.getClass()
+                        .getMethod(level, String.class, Throwable.class)
+                        .invoke(logger, text, cause);
                 return;
             }
+        } catch (Throwable ignored) {
+            // The error output is left.
         }
         System.err.println(cause == null ? text : text + ": " + cause);
     }
 
-    private static boolean tryToWrite(String factory, String level, String text, @Nullable Throwable cause) {
-        try {
-            Method getLogger = Class.forName(factory).getMethod("getLogger", String.class);
-            getLogger
-                    .getReturnType()
-                    .getMethod(level, String.class, Throwable.class)
-                    .invoke(getLogger.invoke(null, LOGGER), text, cause);
-            return true;
-        } catch (Throwable notThisOne) {
-            return false;
+    private static @Nullable Object findLogger() {
+        for (String factory : FACTORIES) {
+            try {
+                return Class.forName(factory)
+                        .getMethod("getLogger", String.class)
+                        .invoke(null, LOGGER);
+            } catch (Throwable ignored) {
+                // It is the other generation's.
+            }
         }
+        return null;
     }
 }
