@@ -133,12 +133,20 @@
   </build>
 
   <profiles>
-    <!-- Every scenario on every supported broker. With -Djava8.home=DIR the brokers run on that JDK. -->
+    <!-- Every scenario on four brokers. With -Djava8.home=DIR the brokers run on that JDK. -->
     <profile>
       <id>all-brokers</id>
       <properties>
         <plugin.brokers>4.7.0,4.9.7,5.1.4,5.5.0</plugin.brokers>
         <plugin.excludedTags/>
+      </properties>
+    </profile>
+
+    <!-- The main scenarios on each minor version. -->
+    <profile>
+      <id>broker-versions</id>
+      <properties>
+        <plugin.brokers>4.7.0,4.8.0,4.9.7,5.0.0,5.1.4,5.2.0,5.3.3,5.4.0,5.5.0</plugin.brokers>
       </properties>
     </profile>
   </profiles>

@@ -8,7 +8,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import org.apache.rocketmq.broker.BrokerController;
-import org.apache.rocketmq.common.Pair;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageExtBatch;
 import org.apache.rocketmq.common.message.MessageExtBrokerInner;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Rocketmq5Installation implements Installation {
     private final List<Runnable> steps = new ArrayList<>();
 
-    Rocketmq5Installation(BrokerController broker, MessageFolder folder) {
+    Rocketmq5Installation(BrokerController broker, MessageFolder folder) throws ReflectiveOperationException {
         List<PutMessageHook> hooks = requireNonNull(broker.getMessageStore().getPutMessageHookList());
         Hook hook = new Hook(folder);
         // A broker whose messages lack these methods fails here, and not at its first send.
@@ -34,10 +33,15 @@ final class Rocketmq5Installation implements Installation {
 
         for (RemotingServer server : Arrays.asList(broker.getRemotingServer(), broker.getFastRemotingServer())) {
             for (int code : new int[] {RequestCode.SEND_REPLY_MESSAGE, RequestCode.SEND_REPLY_MESSAGE_V2}) {
-                Pair<NettyRequestProcessor, ExecutorService> stock =
-                        requireNonNull(server.getProcessorPair(code), "It has no processor for replies");
-                Replies replies = new Replies(stock.getObject1(), folder);
-                steps.add(() -> server.registerProcessor(code, replies, stock.getObject2()));
+                // By name, since the pair's class moved to another package after 5.0.0.
+                Object stock = requireNonNull(
+                        RemotingServer.class
+                                .getMethod("getProcessorPair", int.class)
+                                .invoke(server, code),
+                        "It has no processor for replies");
+                Replies replies = new Replies((NettyRequestProcessor) half(stock, "getObject1"), folder);
+                ExecutorService executor = (ExecutorService) half(stock, "getObject2");
+                steps.add(() -> server.registerProcessor(code, replies, executor));
             }
         }
     }
@@ -50,6 +54,10 @@ final class Rocketmq5Installation implements Installation {
     @Override
     public String description() {
         return "a put hook of the message store";
+    }
+
+    private static Object half(Object pair, String getter) throws ReflectiveOperationException {
+        return pair.getClass().getMethod(getter).invoke(pair);
     }
 
     private static final class Hook implements PutMessageHook {

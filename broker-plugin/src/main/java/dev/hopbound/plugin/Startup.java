@@ -1,6 +1,9 @@
 package dev.hopbound.plugin;
 
 import java.nio.file.Paths;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.common.MQVersion;
 import org.jspecify.annotations.Nullable;
@@ -8,9 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** Installs the plug-in in a broker that has not started yet, or says why not. */
 final class Startup {
     private static final String SETTINGS_PROPERTY = "hopbound.broker.settings";
+    private static final long POLL_MILLIS = 500;
 
-    /** One for all the brokers of a container, which come and go. */
+    /** One of each for all the brokers of a container, which come and go. */
     private static @Nullable SettingsFile settings;
+
+    private static @Nullable Records records;
 
     private Startup() {}
 
@@ -26,8 +32,7 @@ final class Startup {
                 log.warn(plugIn + " stays out: it knows RocketMQ 4.7 to 4.9 and 5, and this is " + version, null);
                 return;
             }
-            MessageFolder folder =
-                    new MessageFolder(settings(broker, log), topics(broker), new Records(log, System::nanoTime));
+            MessageFolder folder = folder(broker, log);
             Installation installation =
                     isFourth ? new Rocketmq4Installation(broker, folder) : new Rocketmq5Installation(broker, folder);
             installation.apply();
@@ -38,14 +43,27 @@ final class Startup {
         }
     }
 
-    private static synchronized SettingsFile settings(BrokerController broker, Log log) {
-        if (settings == null) {
+    private static synchronized MessageFolder folder(BrokerController broker, Log log) {
+        if (settings == null || records == null) {
             String usual = broker.getBrokerConfig().getRocketmqHome() + "/conf/hopbound.properties";
             String named = System.getProperty(SETTINGS_PROPERTY);
             settings = new SettingsFile(Paths.get(named != null ? named : usual), named != null, log);
-            settings.watch();
+            records = new Records(log, System::nanoTime);
+            repeat(settings::poll, records::flush);
         }
-        return settings;
+        return new MessageFolder(settings, topics(broker), records);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Each task reports its own failures.
+    private static void repeat(Runnable... tasks) {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
+            Thread thread = new Thread(task, "hopbound");
+            thread.setDaemon(true);
+            return thread;
+        });
+        for (Runnable task : tasks) {
+            timer.scheduleWithFixedDelay(task, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
+        }
     }
 
     private static Topics topics(BrokerController broker) {

@@ -9,10 +9,17 @@ import static dev.hopbound.plugin.Messages.traced;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hopbound.broker.Wait;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageClientIDSetter;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +86,27 @@ class OperatorIT {
             site.producer.send(Messages.with(topic, "callPath", path(TOO_DEEP)));
             assertThat(site.first(topic).getProperty("callPath")).hasSize(37).endsWith("00020000");
             assertThat(site.accepts(traced(site.topic("others"), TOO_DEEP))).isFalse();
+        }
+    }
+
+    /** It waits out a minute, so it runs beside the other cases. */
+    @Scenario
+    void aBurstOfFoldsIsCountedInTheLog() throws Exception {
+        try (Site site = Site.open("5.5.0", broker -> broker.jar(Plugin.JAR))) {
+            String topic = site.topic("orders");
+            List<Message> batch =
+                    Stream.generate(() -> traced(topic, DEEP)).limit(200).collect(Collectors.toList());
+            site.producer.send(batch);
+
+            Wait.until(
+                    "a second record",
+                    Duration.ofMinutes(3),
+                    () -> site.logged("Hopbound folded").size() > 1);
+            assertThat(site.logged("Hopbound folded"))
+                    .map(line -> line.replaceAll(".* msgId=", ""))
+                    .containsExactly(
+                            MessageClientIDSetter.getUniqID(batch.get(0)) + " count=1",
+                            MessageClientIDSetter.getUniqID(batch.get(199)) + " count=199");
         }
     }
 

@@ -143,7 +143,7 @@ class TwinBrokersIT {
 
     @Scenario
     void foldsAPathThatASendHookPutOnTheBatchItself() throws Exception {
-        assumeTrue(twins.version.matches("4\\.9\\..*|5\\.1\\..*"), "The others drop a batch's own properties");
+        assumeTrue(twins.version.matches("4\\.9\\..*|5\\.[01]\\..*"), "The others drop a batch's own properties");
         String topic = twins.topic("wrapper");
         for (Site site : twins.both()) {
             MessageBatch batch = MessageBatch.generateFromList(Arrays.asList(traced(topic, 3), traced(topic, 3)));
@@ -182,15 +182,22 @@ class TwinBrokersIT {
 
         assertFolded(with.first(topic), TOO_DEEP);
         assertFolded(listener.checked.get(0), TOO_DEEP);
-        assertThat(with.logged("Hopbound folded", "topic=transaction ")).hasSize(1);
+        assertThat(with.logged("Hopbound"))
+                .anyMatch(line -> line.matches(".*folded a path: topic=transaction .* count=1"));
     }
 
     @Scenario
     void aReplyIsFoldedForTheRequesterAndInTheStore() throws Exception {
+        if (twins.version.equals("5.2.0")) {
+            // With ACL on, that version refuses every reply, also without the plug-in.
+            try (Site open = Site.open(twins.version, broker -> broker.jar(Plugin.JAR))) {
+                assertReplyIsFolded(open, open.topic("request"));
+            }
+            return;
+        }
         String topic = twins.topic("request");
         assertThat(pathOf(replyTo(without, topic))).isEqualTo(path(TOO_DEEP));
-        assertFolded(replyTo(with, topic), TOO_DEEP);
-        assertFolded(with.first("DefaultCluster_REPLY_TOPIC"), TOO_DEEP);
+        assertReplyIsFolded(with, topic);
     }
 
     @Scenario
@@ -231,7 +238,10 @@ class TwinBrokersIT {
         MessageExt dead = with.first(freed.deadLetterTopic());
         assertFolded(dead, levels);
         // The Java client's own resend, which other languages' clients may lack, would come from another connection.
-        assertThat(dead.getBornHost()).isEqualTo(with.first(topic).getBornHost());
+        // 5.0.0 takes no retry back, whatever its size.
+        MessageExt takenBack = twins.version.equals("5.0.0") ? freed.deliveries.get(1) : dead;
+        assertFolded(takenBack, levels);
+        assertThat(takenBack.getBornHost()).isEqualTo(with.first(topic).getBornHost());
         assertStuck(stuck, 2);
     }
 
@@ -257,7 +267,7 @@ class TwinBrokersIT {
 
         revived.awaitDeliveries(2);
         assertFolded(revived.deliveries.get(1), levels);
-        assertThat(with.logged("Hopbound folded", "topic=pop_orders ")).hasSize(1);
+        assertThat(with.logged("Hopbound")).anyMatch(line -> line.contains("folded a path: topic=pop_orders "));
         without.awaitLog("revive error");
         assertThat(lost.deliveries).hasSize(1);
     }
@@ -306,21 +316,26 @@ class TwinBrokersIT {
     }
 
     @Scenario
-    void observingNamesTheCulpritOnceAndChangesNothing() throws Exception {
+    void observingNamesTheCulpritAndChangesNothing() throws Exception {
         String topic = with.topic("observed");
         with.setMode(topic, "observe");
         Message delayed = traced(topic, DEEP);
         delayed.setDelayTimeLevel(1);
-        with.producer.send(delayed);
+        String id = with.producer.send(delayed).getMsgId();
 
         assertThat(with.accepts(traced(topic, TOO_DEEP))).isFalse();
         assertThat(pathOf(with.first(topic))).isEqualTo(path(DEEP));
         assertThat(with.logged("Hopbound", "topic=observed"))
-                .singleElement()
+                .first()
                 .asString()
-                .containsPattern(
-                        "WARN RocketmqBroker - Hopbound would fold a path: topic=observed"
-                                + " producer=127\\.0\\.0\\.1:\\d+ key=rpcId depth=5000 hops=5000 length=9999 digest=[0-9a-f]{16}$");
+                .containsPattern("WARN RocketmqBroker - Hopbound would fold a path: topic=observed"
+                        + " producer=127\\.0\\.0\\.1:\\d+ key=rpcId depth=5000 hops=5000 length=9999 digest=[0-9a-f]{16}"
+                        + " msgId=" + id + " count=1$");
+    }
+
+    private static void assertReplyIsFolded(Site site, String topic) throws Exception {
+        assertFolded(replyTo(site, topic), TOO_DEEP);
+        assertFolded(site.first("DefaultCluster_REPLY_TOPIC"), TOO_DEEP);
     }
 
     private void assertFoldedOnce(String name, Step<Message> delay) throws Exception {

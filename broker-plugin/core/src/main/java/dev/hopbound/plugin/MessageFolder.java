@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.rocketmq.common.message.MessageConst;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageExtBatch;
 import org.apache.rocketmq.common.protocol.RequestCode;
@@ -138,8 +139,9 @@ final class MessageFolder {
             String origin = topics.originOf(topic, properties);
             Mode mode = current.modeOf(origin);
             if (mode != Mode.OFF) {
+                String id = properties.getOrDefault(MessageConst.PROPERTY_UNIQ_CLIENT_MESSAGE_ID_KEYIDX, "unknown");
                 for (Fold fold : current.longPaths.foldsOf(properties)) {
-                    reports.add(() -> records.longPath(mode, origin, producer, fold));
+                    reports.add(() -> records.longPath(mode, origin, producer, fold, id));
                     if (mode == Mode.ENFORCE) {
                         anchors.put(fold.key, fold.value);
                     }

@@ -6,14 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The last good settings in a file that may change, be wrong, or not be there. */
 final class SettingsFile implements Supplier<Settings> {
-    private static final long POLL_MILLIS = 500;
     private static final int MAX_BYTES = 1 << 20;
 
     private final Path path;
@@ -37,17 +34,6 @@ final class SettingsFile implements Supplier<Settings> {
     @Override
     public Settings get() {
         return settings;
-    }
-
-    /** Polls from now on, on a daemon thread. */
-    @SuppressWarnings("FutureReturnValueIgnored") // A poll reports its own failures.
-    void watch() {
-        Executors.newSingleThreadScheduledExecutor(task -> {
-                    Thread thread = new Thread(task, "hopbound-settings");
-                    thread.setDaemon(true);
-                    return thread;
-                })
-                .scheduleWithFixedDelay(this::poll, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** A change counts when two polls agree, since a file that is being saved can be empty or gone for a moment. */

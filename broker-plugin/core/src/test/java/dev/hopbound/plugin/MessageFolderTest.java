@@ -229,6 +229,6 @@ class MessageFolderTest {
         for (int part = 2; part <= 4; part++) {
             spanId = spanId << 22 | (Long.parseLong(levels[part]) - 1_000_000);
         }
-        assertThat(rig.lines).singleElement().asString().endsWith(String.format("length=1199 digest=%016x", spanId));
+        assertThat(rig.lines).singleElement().asString().contains(String.format("length=1199 digest=%016x ", spanId));
     }
 }

@@ -22,12 +22,13 @@ class Rig implements Log {
 
     final List<String> lines = new ArrayList<>();
     final AtomicLong nanos = new AtomicLong();
+    final Records records = new Records(this, nanos::get);
     final MessageFolder folder;
 
     Rig(String settingsText) {
         try {
             Settings settings = Settings.parse(settingsText);
-            folder = new MessageFolder(() -> settings, TOPICS, new Records(this, nanos::get));
+            folder = new MessageFolder(() -> settings, TOPICS, records);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

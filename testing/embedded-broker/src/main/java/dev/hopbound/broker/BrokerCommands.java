@@ -59,8 +59,10 @@ final class BrokerCommands implements StockMain.Commands {
         SortedMap<Long, String> byPosition = new TreeMap<>();
         // The broker's own topics may have no configuration.
         for (int queue = 0; queue < (config == null ? 1 : config.getReadQueueNums()); queue++) {
-            long end = store.getMessageTotalInQueue(topic, queue);
-            for (long offset = 0; offset < end; offset++) {
+            // On 5.0.0 a refused send uses up an offset, so a queue need not start at 0.
+            long start = store.getMinOffsetInQueue(topic, queue);
+            long end = start + store.getMessageTotalInQueue(topic, queue);
+            for (long offset = start; offset < end; offset++) {
                 long position = store.getCommitLogOffsetInQueue(topic, queue, offset);
                 SelectMappedBufferResult record = store.selectOneMessageByOffset(position);
                 byte[] bytes = new byte[record.getSize()];
