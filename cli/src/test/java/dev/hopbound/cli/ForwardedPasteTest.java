@@ -51,6 +51,7 @@ class ForwardedPasteTest {
 
         assertThat(alone.err).contains("CODE: 13 is about the body", "maxMessageSize");
         assertThat(alone.exitCode).isEqualTo(2);
+        assertThat(Run.inspect(error.replace(' ', '\u00a0')).err).isEqualTo(alone.err);
         assertThat(withMessage.out).startsWith("OK");
         assertThat(withMessage.err).contains("CODE: 13 is about the body");
     }

@@ -19,7 +19,7 @@ enum Refusal {
             "does not tell whether the body or the properties are too large. Inspect the message that was sent or"
                     + " consumed, or run 'hopbound scan'.");
 
-    private static final Pattern CODE = Pattern.compile("CODE:\\s{0,8}+13\\b");
+    private static final Pattern CODE = Pattern.compile("CODE:[\\s\\h]{0,8}+13\\b");
     private static final int DESCRIPTION_LENGTH = 120;
 
     final String explanation;

@@ -33,7 +33,7 @@ public final class SettingText {
         return items;
     }
 
-    /** Returns the known name that takes the fewest edits to reach. */
+    /** Returns the known name that is most like the typed one. */
     public static String nearest(String name, Collection<String> known) {
         String typed = name.toLowerCase(Locale.ROOT);
         return Collections.min(known, Comparator.comparingInt(candidate -> distance(typed, candidate)));
@@ -43,7 +43,7 @@ public final class SettingText {
         return text.startsWith("'", index) || text.startsWith("\"", index);
     }
 
-    /** Counts insertions and deletions only, so that a name with a part left out is near its whole. */
+    /** A typed character that does not fit weighs more than a missing one, since people leave whole parts out. */
     private static int distance(String a, String b) {
         int[] common = new int[b.length() + 1];
         for (int i = 0; i < a.length(); i++) {
@@ -52,6 +52,7 @@ public final class SettingText {
                 common[j + 1] = a.charAt(i) == b.charAt(j) ? before[j] + 1 : Math.max(before[j + 1], common[j]);
             }
         }
-        return a.length() + b.length() - 2 * common[b.length()];
+        int shared = common[b.length()];
+        return 4 * (a.length() - shared) + (b.length() - shared);
     }
 }
