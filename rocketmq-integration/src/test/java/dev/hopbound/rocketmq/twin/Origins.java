@@ -42,14 +42,14 @@ final class Origins {
     private static final Pattern BAGGAGE_NAME = Pattern.compile("\\bentry\\d+\\b");
 
     private final Twin twin;
-    private final Map<Message, Map<String, String>> maps = new IdentityHashMap<>();
+    private final IdentityHashMap<Message, Map<String, String>> maps = new IdentityHashMap<>();
     private final Set<String> own = identitySet();
     private final Set<String> delivered = identitySet();
     private final Set<String> copiedByValue = identitySet();
     private final Set<String> tracing = identitySet();
     private final Set<String> excused = identitySet();
     /** For the values of a dead letter, the topic that it died on. */
-    private final Map<String, String> diedOn = new IdentityHashMap<>();
+    private final IdentityHashMap<String, String> diedOn = new IdentityHashMap<>();
 
     Origins(Twin twin) {
         this.twin = twin;

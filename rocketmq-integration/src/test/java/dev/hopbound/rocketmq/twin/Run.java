@@ -256,7 +256,9 @@ final class Run {
     private void play() {
         try {
             while (nextDelivery == null && line < program.ops.size()) {
-                play(program.ops.get(line++));
+                int next = line;
+                line = next + 1;
+                play(program.ops.get(next));
             }
             finishPausedSends();
             while (scopes.pop()) {

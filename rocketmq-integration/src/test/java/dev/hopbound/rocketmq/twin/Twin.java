@@ -96,7 +96,7 @@ final class Twin implements TransactionListener {
     /** @param namespace null for none */
     Twin(Kind kind, String namespace) throws Exception {
         this.namespace = namespace;
-        name = "twin" + kind.ordinal() + (namespace == null ? "p" : "n");
+        name = "twin" + kind.name().charAt(0) + (namespace == null ? "p" : "n");
         traces = kind == Kind.TRACED;
         tracing = kind == Kind.UNTRACED
                 ? null
@@ -132,7 +132,7 @@ final class Twin implements TransactionListener {
     Run start(Program program) {
         Run run = new Run(program, this);
         runs.put(run.id, run);
-        run.seen.whenComplete((views, failure) -> runs.remove(run.id));
+        Object unused = run.seen.whenComplete((views, failure) -> runs.remove(run.id));
         THREADS.execute(run::start);
         return run;
     }
@@ -219,7 +219,7 @@ final class Twin implements TransactionListener {
             routes.putIfAbsent(topic, new TopicPublishInfo());
             Wait.until("a route to " + topic, () -> {
                 // The getter of the client's instance has another name in each version.
-                catchThrowable(() -> MQClientManager.getInstance()
+                Throwable unused = catchThrowable(() -> MQClientManager.getInstance()
                         .getOrCreateMQClientInstance(created)
                         .updateTopicRouteInfoFromNameServer(topic));
                 return routes.get(topic).ok();
