@@ -35,7 +35,7 @@ import org.springframework.context.ApplicationContext;
 
 @SuppressWarnings("deprecation")
 class ListenerWiringTest {
-    private static final String FAILING_PATH = "1.9";
+    private static final String FAILING_PATH = "1.1";
 
     @RegisterExtension
     static final OpenTelemetryExtension otel = OpenTelemetryExtension.create();

@@ -13,8 +13,8 @@ import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.testing.junit5.OpenTelemetryExtension;
 import java.util.Collections;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.ServiceState;
 import org.apache.rocketmq.spring.annotation.ExtRocketMQTemplateConfiguration;
@@ -58,9 +58,11 @@ class ProducerWiringTest {
             assertThat(producer.getDefaultMQProducerImpl().getAsyncSenderExecutor())
                     .isInstanceOf(ThreadPoolExecutor.class);
             try (Scope ignored = Baggage.builder().put("tenant", "a").build().makeCurrent()) {
-                Future<String> seen = producer.getDefaultMQProducerImpl()
+                AtomicReference<String> seen = new AtomicReference<>();
+                producer.getDefaultMQProducerImpl()
                         .getAsyncSenderExecutor()
-                        .submit(() -> Baggage.current().getEntryValue("tenant"));
+                        .submit(() -> seen.set(Baggage.current().getEntryValue("tenant")))
+                        .get();
                 assertThat(seen.get()).isEqualTo("a");
             }
         });
