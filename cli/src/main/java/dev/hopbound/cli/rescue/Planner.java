@@ -90,7 +90,8 @@ final class Planner {
     private String whyUnheld(Connections connections) {
         if (!connections.isRunning()) {
             return "No consumer is connected, and only a running one can tell what the group has finished, which messages"
-                    + " it takes, and whether it would get the copy. Start its consumers, wait until they stick, and run this again.";
+                    + " it takes, and whether it would get the copy. Start its consumers, wait until they stick, and run this again."
+                    + " They repeat what they had finished behind this message, as on any start.";
         }
         if (!connections.subscribesTo(group.retryTopic())) {
             return "The group does not read " + group.retryTopic()
@@ -111,8 +112,7 @@ final class Planner {
             return;
         }
         if (!evidence.firstHasFailed && !evidence.hidesThreads) {
-            plan.refuse("The message may only be slow: " + consumer.clientId + " was not seen to fail on it."
-                    + " Run this again with a longer --watch, or restart that consumer if it hangs.");
+            plan.refuse(whyNotKnownToFail(evidence.latest));
             return;
         }
         // A broker puts the retries of a group that locks queues among its dead letters.
@@ -133,6 +133,18 @@ final class Planner {
         });
         requireRetriesRead(plan, progress);
         check(plan, whyRepeats);
+    }
+
+    /** A thread dump does not show which message a busy thread has, so any that is held may be the slow one. */
+    private static String whyNotKnownToFail(Holding holding) {
+        String doubt = holding.count == 1
+                ? " was not seen to fail on it."
+                : Report.format(
+                        " holds %,d messages, from offset %d to %d, and its listener may be at work on any of them.",
+                        holding.count, holding.first, holding.last);
+        return "The message may only be slow: " + holding.consumer.clientId + doubt
+                + " Wait, and run this again. If the listener hangs, restart that consumer, which then repeats what it has"
+                + " finished behind this message.";
     }
 
     /** Plans for a concurrent consumer, and returns why messages may repeat, with what would spare them. */

@@ -66,11 +66,11 @@ public final class RescueFacts {
                     + ". Nothing was changed.";
         }
         return Report.format(
-                "%s: group %s is free in %,d of %s where it was stuck.",
+                "%s: for group %s, %,d of %s freed.",
                 open > 0 ? "STUCK" : report.hasErrors() ? "INCOMPLETE" : "RESCUED",
                 group,
                 plans.size() - open,
-                Report.count(plans.size(), "place"));
+                Report.count(plans.size(), "stuck place"));
     }
 
     private JsonObject describe(Plan plan) {
@@ -121,7 +121,7 @@ public final class RescueFacts {
         } else if (!plan.copies.isEmpty()) {
             report.fact(
                     plan.outcome == Outcome.PLANNED ? "Would" : "Would have to",
-                    "save " + Report.count(plan.copies.size(), "original") + ", send a compacted copy to "
+                    "save " + Report.count(plan.copies.size(), "original") + ", send a compacted copy of each to "
                             + plan.retryTopic
                             + (plan.movesOffset()
                                     ? ", and move this queue's offset to " + plan.newOffset
@@ -166,6 +166,10 @@ public final class RescueFacts {
             text += ", apart from any that arrive during the move";
         }
         report.fact("Seen again", text);
+        if (plan.move == Move.WHILE_RUNNING) {
+            report.fact(
+                    "Original", "is retried until the consumer takes up the move, and may yet succeed beside its copy");
+        }
     }
 
     private void describeName(StoredMessage message) {

@@ -27,7 +27,6 @@ public final class NextStep {
                 .filter(stuck -> stuck.cause == Blockage.Cause.SIZE)
                 .map(stuck -> stuck.group)
                 .distinct()
-                .limit(MAX_COMMANDS)
                 .map(name -> commands.of("rescue", "--group", name, "--topic", topic))
                 .collect(Collectors.toList());
         Optional<TopicSample> worst = samples.stream()
@@ -35,7 +34,12 @@ public final class NextStep {
                 .min(TopicSample.NEAREST_FIRST);
         List<String> again = Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic));
         if (!rescues.isEmpty()) {
-            report.next("see what a rescue would do. This changes nothing:", rescues);
+            String which = rescues.size() > MAX_COMMANDS
+                    ? " for the first " + MAX_COMMANDS + " of " + rescues.size() + " groups"
+                    : "";
+            report.next(
+                    "see what a rescue would do" + which + ". This changes nothing:",
+                    rescues.subList(0, Math.min(rescues.size(), MAX_COMMANDS)));
         } else if (groups.anyIsStuck()) {
             report.next("a rescue would not help. See to the causes given, and scan again:", again);
         } else if (report.hasErrors()) {

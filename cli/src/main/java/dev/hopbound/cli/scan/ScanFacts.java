@@ -28,7 +28,7 @@ public final class ScanFacts {
     /** Takes the group's name if the user gave one. */
     public void describeGroups(Groups groups, @Nullable String named, int watchSeconds) {
         report.line(Report.format(
-                "%s: %,d of %s of %s stuck, which is to stand still for %d s with work to do.",
+                "%s: %,d of %s of %s stuck (no progress in %d s, with work to do).",
                 verdict(groups.anyIsStuck(), "STUCK"),
                 groups.stuck.stream()
                         .map(stuck -> stuck.group + " " + stuck.message.queue)

@@ -57,7 +57,8 @@ public final class TopicSample {
     }
 
     boolean mayRunAway() {
-        return hops >= RUNAWAY_HOPS;
+        // A retry, or the copy that a rescue has sent, only repeats the count of a message on another topic.
+        return hops >= RUNAWAY_HOPS && !topic.startsWith("%RETRY%");
     }
 
     int largestBytes() {

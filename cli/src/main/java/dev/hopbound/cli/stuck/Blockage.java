@@ -51,7 +51,8 @@ public final class Blockage {
         switch (cause) {
             case SIZE:
                 return checkpoint == null
-                        ? "The message's properties are too large for it to be retried or resent."
+                        ? "The message's properties are too large for it to be retried or resent. A rescue checks that the"
+                                + " listener has failed on it, and is not just slow."
                         : "The message was popped and failed, and is too large for the broker to put back.";
             case LISTENER:
                 return "Size is not the cause. The listener hangs, is slow, or keeps failing on it: see that consumer's log and threads.";

@@ -147,7 +147,13 @@ class TwinIT {
     }
 
     /** Returns the differences by their kind. One that the traced twin has is not repeated for the bound-only one. */
+    /** RocketMQ may drop a oneway send without a word, traced or not, and the program then waits for it in vain. */
     private Map<String, String> differences(Program program) {
+        Map<String, String> found = playOnce(program);
+        return found.containsKey(NO_END) && program.toString().contains("ONEWAY") ? playOnce(program) : found;
+    }
+
+    private Map<String, String> playOnce(Program program) {
         playing.acquireUninterruptibly();
         try {
             Map<Kind, Run> runs = new EnumMap<>(Kind.class);
