@@ -65,7 +65,7 @@ class TroubledClusterIT {
                     "--watch",
                     "1");
             assertThat(lost.out).startsWith("INCOMPLETE: 0 of");
-            assertThat(lost.err).contains("Whether the group passed");
+            assertThat(lost.err).containsPattern("Whether the group \\S+ moves in .* is unknown");
 
             Wait.until(
                     "the scan to turn to the replica",

@@ -112,7 +112,11 @@ public final class Rescue {
         }
         Planner planner = new Planner(cluster, finder, judge, consent, report);
         for (Blockage blockage : blockages) {
-            plans.add(planner.plan(blockage, evidence.get(blockage), last));
+            // A queue that was only slow may have moved on while the consumers were asked.
+            Long position = last.positionIn(blockage.message.queue);
+            if (blockage.cause == Cause.SIZE || position == null || position <= blockage.message.offset) {
+                plans.add(planner.plan(blockage, evidence.get(blockage), last));
+            }
         }
     }
 
