@@ -96,9 +96,13 @@ class MessageEditTest {
     void whatAFailingListenerHasSetIsStillItsOwnInALocalRetry() {
         MessageExt message = delivered(properties("MIN_OFFSET", "0", "MAX_OFFSET", "9"));
         hooks.consume(() -> message.getProperties().put("RETRY_TOPIC", "parked-from") != null, message);
+        // As the client does when it has tried in vain to store the retry itself.
+        MessageAccessor.setOriginMessageId(message, "7F0000010000");
         message.setReconsumeTimes(1);
         hooks.consume(() -> true, message);
-        assertThat(hooks.send(message)).containsEntry("RETRY_TOPIC", "parked-from");
+        assertThat(hooks.send(message))
+                .containsEntry("RETRY_TOPIC", "parked-from")
+                .doesNotContainKey("ORIGIN_MESSAGE_ID");
     }
 
     @Test

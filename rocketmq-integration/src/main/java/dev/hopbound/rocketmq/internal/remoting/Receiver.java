@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.core.Arrival;
 import dev.hopbound.rocketmq.internal.core.Bookkeeping;
+import dev.hopbound.rocketmq.internal.core.Draft;
 import dev.hopbound.rocketmq.internal.core.Inbound;
 import dev.hopbound.rocketmq.internal.core.Warnings;
 import dev.hopbound.rocketmq.internal.runaway.HopWatch;
@@ -21,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** Passes the remoting client's messages through {@link Inbound} and the limit on hops. */
 public final class Receiver {
     /** The messages that came too large for the broker to take back. */
-    private final Set<MessageExt> rescued = weakSet();
+    private final Set<MessageExt> rescued = Collections.newSetFromMap(weakMap());
 
-    /** A local retry delivers the same object again, with whatever the application has put on it. */
-    private final Set<MessageExt> failed = weakSet();
+    /** A local retry delivers the same object again. What a failing listener has left on it is not the client's. */
+    private final Map<MessageExt, Map<String, String>> leftByListener = weakMap();
 
     final Warnings warnings;
     private final Inbound inbound;
@@ -73,7 +74,11 @@ public final class Receiver {
     }
 
     void noteFailure(Reception reception) {
-        failed.addAll(reception.messages);
+        try {
+            reception.messages.forEach(message -> leftByListener.put(message, Draft.of(Loan.propertiesOf(message))));
+        } catch (Throwable e) {
+            reception.delivery.failed("Finishing a delivery", e);
+        }
     }
 
     /** Warns of the runaways that no {@link GatedListener} has taken, and which the application therefore gets. */
@@ -88,8 +93,9 @@ public final class Receiver {
         String topic = Namespaces.strip(message.getTopic(), null);
         Map<String, String> properties = Loan.propertiesOf(message);
         Arrival arrival = inbound.takeIn(topic, group, properties);
-        if (arrival != null && first && (failed.isEmpty() || !failed.contains(message))) {
-            Bookkeeping.noteDelivery(properties, topic, Retries.isRetry(message, hookContext));
+        if (arrival != null && first) {
+            Bookkeeping.noteDelivery(
+                    writtenByClient(message, properties), topic, Retries.isRetry(message, hookContext));
             if (Retries.hasTopicFromProperty(message)) {
                 // Bookkeeping goes by the identity of strings, and an application that names the topic copies nothing.
                 message.setTopic(new String(message.getTopic().toCharArray()));
@@ -98,12 +104,24 @@ public final class Receiver {
         return arrival;
     }
 
-    private static Set<MessageExt> weakSet() {
-        return Collections.newSetFromMap(Caffeine.newBuilder()
+    /** Returns the properties, less those that were there when a listener last failed on this very object. */
+    @SuppressWarnings("ReferenceEquality") // The client's own are new strings.
+    private Map<String, String> writtenByClient(MessageExt message, Map<String, String> properties) {
+        Map<String, String> left = leftByListener.isEmpty() ? null : leftByListener.get(message);
+        if (left == null) {
+            return properties;
+        }
+        Map<String, String> added = Draft.of(properties);
+        added.entrySet().removeIf(property -> property.getValue() == left.get(property.getKey()));
+        return added;
+    }
+
+    private static <V> Map<MessageExt, V> weakMap() {
+        return Caffeine.newBuilder()
                 .weakKeys()
                 .executor(Runnable::run)
-                .<MessageExt, Boolean>build()
-                .asMap());
+                .<MessageExt, V>build()
+                .asMap();
     }
 
     private void watch(Reception reception, Arrival arrival, MessageExt message) {
