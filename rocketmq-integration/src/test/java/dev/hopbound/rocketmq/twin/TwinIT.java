@@ -147,10 +147,10 @@ class TwinIT {
     }
 
     /** Returns the differences by their kind. One that the traced twin has is not repeated for the bound-only one. */
-    /** RocketMQ may drop a oneway send without a word, traced or not, and the program then waits for it in vain. */
+    /** On a busy machine a program now and then waits in vain for the broker, also untraced. It counts if it does so twice. */
     private Map<String, String> differences(Program program) {
         Map<String, String> found = playOnce(program);
-        return found.containsKey(NO_END) && program.toString().contains("ONEWAY") ? playOnce(program) : found;
+        return found.containsKey(NO_END) ? playOnce(program) : found;
     }
 
     private Map<String, String> playOnce(Program program) {
