@@ -52,7 +52,7 @@ import org.apache.rocketmq.common.message.MessageExt;
  * starts on a pool's, and goes on in the listener of each message that it has delivered.
  */
 final class Run {
-    private static final long PATIENCE_SECONDS = 120;
+    private static final long PATIENCE_SECONDS = 60;
     private static final AtomicInteger IDS = new AtomicInteger();
 
     /** The flag of all its messages. */
