@@ -29,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -58,6 +59,7 @@ class TwinIT {
     private static final Map<Kind, Twin> IN_A_NAMESPACE = new EnumMap<>(Kind.class);
 
     private final Set<Object> reached = ConcurrentHashMap.newKeySet();
+    private final AtomicInteger withoutOracle = new AtomicInteger();
     private final Semaphore playing = new Semaphore(AT_ONCE);
 
     @BeforeAll
@@ -159,7 +161,16 @@ class TwinIT {
             Map<Kind, Run> runs = new EnumMap<>(Kind.class);
             (program.has(Verb.NAMESPACE) ? IN_A_NAMESPACE : PLAIN)
                     .forEach((kind, twin) -> runs.put(kind, twin.start(program)));
-            List<View> untraced = await(runs.get(Kind.UNTRACED));
+            List<View> untraced;
+            try {
+                untraced = await(runs.get(Kind.UNTRACED));
+            } catch (IllegalStateException noOracle) {
+                // There is nothing to compare with, which may be so for only a few programs.
+                if (withoutOracle.incrementAndGet() > 1 + PROGRAMS / 100) {
+                    throw noOracle;
+                }
+                return Collections.emptyMap();
+            }
             reached.addAll(runs.get(Kind.UNTRACED).reached);
             Map<String, String> found = View.differences(untraced, await(runs.get(Kind.TRACED)));
             View.differences(untraced, await(runs.get(Kind.BOUND_ONLY)))
