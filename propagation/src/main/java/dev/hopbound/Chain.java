@@ -1,6 +1,7 @@
 package dev.hopbound;
 
 import dev.hopbound.internal.Contexts;
+import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.internal.trace.Lineage;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
@@ -11,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 public final class Chain {
     private final Lineage lineage;
 
-    private Chain(Lineage lineage) {
-        this.lineage = lineage;
+    private final Context context;
+
+    private Chain(Context context) {
+        this.lineage = Contexts.lineageOf(Span.fromContext(context).getSpanContext(), context);
+        this.context = context;
     }
 
     /** Returns the chain of the current context. */
@@ -22,7 +26,7 @@ public final class Chain {
 
     /** Returns the chain of a context. One with no trace has an id of all zeros. */
     public static Chain fromContext(Context context) {
-        return new Chain(Contexts.lineageOf(Span.fromContext(context).getSpanContext(), context));
+        return new Chain(context);
     }
 
     /** Returns the id of the chain's first trace, as 32 hex digits. */
@@ -38,6 +42,19 @@ public final class Chain {
     /** Returns the hops in the current trace, which is what the depth cap limits. */
     public int getDepth() {
         return lineage.depth;
+    }
+
+    /** Returns the trace id of the hierarchical tracer that the chain came with, such as a {@code reqId}, or null. */
+    public @Nullable String getLegacyTraceId() {
+        return ReceivedState.orNothing(context).legacyTraceId();
+    }
+
+    /**
+     * Returns the anchor that stands for the span in a hierarchical tracer's logs, such as an {@code rpcId}. It is null
+     * if there is no span, or the chain came with no path.
+     */
+    public @Nullable String getAnchor() {
+        return Contexts.anchorOf(context);
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Settings;
 import dev.hopbound.internal.dialect.DialectRow;
+import dev.hopbound.internal.dialect.Dialects;
 import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.path.CallPath;
@@ -37,11 +38,17 @@ public final class Dialect {
 
     private final String pathKey;
     private final @Nullable String traceIdKey;
+    private final String root;
+    private final @Nullable String sampledKey;
+    private final List<String> baggageKeys;
     private final List<String> neverShedKeys;
 
     private Dialect(Builder builder, String pathKey) {
         this.pathKey = pathKey;
+        root = builder.root;
         traceIdKey = builder.traceIdKey;
+        sampledKey = builder.sampledKey;
+        baggageKeys = Collections.unmodifiableList(new ArrayList<>(builder.baggageKeys));
         neverShedKeys = Collections.unmodifiableList(new ArrayList<>(builder.neverShedKeys));
         row = DialectRow.named(builder.name, builder.root);
         settings.put(builder.setting(ROOT), builder.root);
@@ -72,6 +79,16 @@ public final class Dialect {
         return builder.build();
     }
 
+    /** Returns its name. */
+    public String getName() {
+        return row.name;
+    }
+
+    /** Returns the number that the tracer starts its paths with. */
+    public String getRoot() {
+        return root;
+    }
+
     /** Returns the key of the path. */
     public String getPathKey() {
         return pathKey;
@@ -80,6 +97,16 @@ public final class Dialect {
     /** Returns the key of the tracer's trace id, or null if it has none. */
     public @Nullable String getTraceIdKey() {
         return traceIdKey;
+    }
+
+    /** Returns the key of the sampling decision, or null if it has none. */
+    public @Nullable String getSampledKey() {
+        return sampledKey;
+    }
+
+    /** Returns the keys that are passed on as long as there is room. */
+    public List<String> getBaggageKeys() {
+        return baggageKeys;
     }
 
     /** Returns the keys that are never shed. */
@@ -118,14 +145,14 @@ public final class Dialect {
 
         private Builder(String name) {
             if (!requireNonNull(name, "name").matches("[a-z][a-z0-9]{0,31}")
-                    || DialectRow.BUILT_IN_NAMES.contains(name)) {
+                    || Dialects.BUILT_IN_NAMES.contains(name)) {
                 throw Settings.invalid(
                         Settings.CUSTOM_DIALECTS, "names in lower-case letters and digits that are not built in", name);
             }
             this.name = name;
         }
 
-        /** Sets the key whose value is a path, such as {@code 0.1.3}. */
+        /** Sets the key whose value is a path, such as {@code 0.1.3}, {@code 0-1-3} or .NET's {@code |root.1.3.}. */
         public Builder pathKey(String key) {
             pathKey = requireNonNull(key, setting(PATH_KEY));
             return this;

@@ -2,36 +2,64 @@ package dev.hopbound;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.hopbound.internal.CarrierReader;
 import dev.hopbound.internal.Codec;
-import dev.hopbound.internal.carrier.CarrierView;
+import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.text.Utf8;
-import io.opentelemetry.context.propagation.TextMapGetter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A framework's carrier as the editor uses it. A failure on one header does not stop the work on the others. */
-final class GuardedCarrier<M> implements TextMapGetter<M> {
+/** A framework's carrier as the editor reads it. A failure on one header does not stop the work on the others. */
+final class GuardedCarrier<M> implements CarrierReader.MergingGetter<M> {
     private static final String MEASURING = "Measuring a message";
+    private static final String READING = "Reading a header";
 
-    private final HeaderCarrier<M> carrier;
+    final HeaderCarrier<M> unguarded;
     private final Codec codec;
 
     GuardedCarrier(HeaderCarrier<M> carrier, Codec codec) {
-        this.carrier = requireNonNull(carrier, "carrier");
+        this.unguarded = requireNonNull(carrier, "carrier");
         this.codec = codec;
     }
 
     @Override
     @SuppressWarnings("deprecation") // Any letter case and uberctx-* can be found only by listing the keys.
     public Iterable<String> keys(M message) {
-        return carrier.keys(message);
+        return unguarded.keys(message);
     }
 
     @Override
     public @Nullable String get(@Nullable M message, String key) {
-        return message == null ? null : carrier.get(message, key);
+        return message == null ? null : unguarded.get(message, key);
+    }
+
+    @Override
+    public @Nullable String getMerged(@Nullable M message, String key, Field field) {
+        String newest = codec.reader.get(message, this, key, false);
+        if (message == null || newest == null) {
+            return null;
+        }
+        List<@Nullable String> all = valuesOf(message, key);
+        List<String> older = new ArrayList<>();
+        all.stream().limit(Math.max(0, all.size() - 1)).filter(Objects::nonNull).forEach(older::add);
+        return older.isEmpty() ? newest : field.repeats.merge(older, newest);
+    }
+
+    /** Returns none if they cannot be read. */
+    List<@Nullable String> valuesOf(M message, String key) {
+        try {
+            return new ArrayList<>(unguarded.getAll(message, key));
+        } catch (Throwable e) {
+            codec.guard.failed(READING, e);
+            return Collections.emptyList();
+        }
     }
 
     KnownFields knownFields(M message) {
@@ -40,60 +68,14 @@ final class GuardedCarrier<M> implements TextMapGetter<M> {
         return known;
     }
 
-    /** Removes the fields that a send writes afresh, and returns the known ones that stay. */
-    Map<String, String> strip(M message, KnownFields known, CarrierView view) {
-        Map<String, String> kept = new HashMap<>();
-        known.values.forEach((key, value) -> {
-            if (view.isRewritten(key, value)) {
-                remove(message, key);
-            } else {
-                kept.put(key, value);
-                if (known.hasPiledUp(key, value, view)) {
-                    put(message, key, value);
-                }
-            }
-        });
-        for (String key : known.withoutText) {
-            if (isNotText(message, key)) {
-                kept.put(key, "");
-            }
-        }
-        // On a carrier that ignores letter case, writing the usual spelling would overwrite the one that stays.
-        for (String key : new ArrayList<>(kept.keySet())) {
-            String usual = requireNonNull(codec.format.fields.find(key)).name;
-            String value = usual.equals(key) ? null : codec.reader.get(message, this, usual, false);
-            if (value != null) {
-                kept.put(usual, value);
-            }
-        }
-        return kept;
-    }
-
     /** Bytes are the application's. A header that only cannot be read may be a path, and so may be overwritten. */
-    private boolean isNotText(M message, String key) {
+    boolean isNotText(M message, String key) {
         try {
-            return carrier.get(message, key) == null;
+            return unguarded.get(message, key) == null;
         } catch (Throwable e) {
-            codec.guard.failed("Reading a header", e);
+            codec.guard.failed(READING, e);
             return false;
         }
-    }
-
-    /** Sets a header, or removes it if the value is empty. */
-    void put(M message, String key, String value) {
-        try {
-            if (value.isEmpty()) {
-                carrier.remove(message, key);
-            } else {
-                carrier.set(message, key, value);
-            }
-        } catch (Throwable e) {
-            codec.guard.failed("Writing a header", e);
-        }
-    }
-
-    void remove(M message, String key) {
-        put(message, key, "");
     }
 
     /** Counts bytes only if the number of characters leaves it in doubt. */
@@ -102,15 +84,24 @@ final class GuardedCarrier<M> implements TextMapGetter<M> {
             return true;
         }
         try {
+            Iterable<String> keys = unguarded.keys(message);
+            if (!(keys instanceof Set)) {
+                // A key may repeat, and its older values may be the longer.
+                return !roomOn(message, limits).isOverdrawn();
+            }
             long chars = 0;
-            int fields = 0;
-            for (String key : carrier.keys(message)) {
-                String value = key == null ? null : carrier.get(message, key);
-                if (value != null) {
+            int texts = 0;
+            int others = 0;
+            for (String key : keys) {
+                String value = key == null ? null : unguarded.get(message, key);
+                if (value == null) {
+                    others++;
+                } else {
                     chars += (long) key.length() + value.length();
-                    if (!limits.allow(chars * Utf8.MAX_BYTES_PER_CHAR, ++fields)) {
-                        return !roomOn(message, limits).isOverdrawn();
-                    }
+                    texts++;
+                }
+                if (!limits.allow(chars * Utf8.MAX_BYTES_PER_CHAR, texts, others)) {
+                    return !roomOn(message, limits).isOverdrawn();
                 }
             }
         } catch (Throwable e) {
@@ -120,12 +111,14 @@ final class GuardedCarrier<M> implements TextMapGetter<M> {
     }
 
     Room roomOn(M message, SizeLimits limits) {
-        Room room = new Room(limits, 0, 0);
+        Room room = new Room(limits);
         try {
-            for (String key : carrier.keys(message)) {
-                String value = key == null || room.isOverdrawn() ? null : carrier.get(message, key);
-                if (value != null) {
-                    room.accept(key, value);
+            Map<String, Iterator<@Nullable String>> uncounted = new HashMap<>();
+            for (String key : unguarded.keys(message)) {
+                if (key != null && !room.isOverdrawn()) {
+                    Iterator<@Nullable String> values = uncounted.computeIfAbsent(
+                            key, unused -> unguarded.getAll(message, key).iterator());
+                    room.accept(key, values.hasNext() ? values.next() : unguarded.get(message, key));
                 }
             }
         } catch (Throwable e) {

@@ -8,40 +8,58 @@ import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.Extractor;
 import dev.hopbound.internal.Injection;
 import dev.hopbound.internal.carrier.CarrierView;
+import dev.hopbound.internal.carrier.Format;
 import dev.hopbound.internal.carrier.PathFolder;
+import dev.hopbound.internal.dialect.Medium;
 import io.opentelemetry.context.Context;
 import java.util.Collections;
 import java.util.Map;
-import java.util.function.BiConsumer;
 
 /**
  * Keeps the tracing headers of one kind of message bounded, also where the application copies them into its next
  * message. Get one from {@link HopboundPropagator#editor}.
  *
- * <p>It edits a message in place, makes no spans, and changes no header of the application's. It is immutable and
+ * <p>It edits a message in place, makes no spans, and changes no header of the application's unless a trim rule names
+ * it. It is immutable and
  * thread-safe, and throws nothing at run time but errors that are fatal to the JVM.
  *
  * @param <M> the message, or its headers
  */
 public final class HeaderEditor<M> {
     private final Codec codec;
+    private final Format format;
     private final GuardedCarrier<M> carrier;
     private final SizeLimits limits;
 
-    HeaderEditor(Codec codec, GuardedCarrier<M> carrier, SizeLimits limits) {
+    HeaderEditor(Codec codec, Format format, GuardedCarrier<M> carrier, SizeLimits limits) {
         this.codec = codec;
+        this.format = format;
         this.carrier = carrier;
         this.limits = requireNonNull(limits, "limits");
     }
 
     /** Returns an editor with other limits, as for a message whose body leaves less room. It is cheap to make. */
     public HeaderEditor<M> withLimits(SizeLimits limits) {
-        return new HeaderEditor<>(codec, carrier, limits);
+        return new HeaderEditor<>(codec, format, carrier, limits);
+    }
+
+    /**
+     * Returns an editor that gives an old tracer its context under the keys that it reads on this transport. Without
+     * one, it writes those of both HTTP and RocketMQ.
+     */
+    public HeaderEditor<M> withTransport(Transport transport) {
+        Medium medium = Medium.valueOf(requireNonNull(transport, "transport").name());
+        return new HeaderEditor<>(codec, format.on(medium), carrier, limits);
     }
 
     /** Returns the context that a message holds, or the root context if it holds none. */
     public Context extract(M message) {
-        return codec.extract(Context.root(), message, carrier);
+        return extract(Context.root(), message);
+    }
+
+    /** Returns {@code context} with what a message holds, as a propagator's {@code extract} does. */
+    public Context extract(Context context, M message) {
+        return codec.extract(context == null ? Context.root() : context, message, carrier);
     }
 
     /**
@@ -52,7 +70,7 @@ public final class HeaderEditor<M> {
      */
     public Context parentOf(Context current, Context extracted) {
         try {
-            return Contexts.parentOf(current, extracted);
+            return Contexts.parentOf(current, extracted, true);
         } catch (Throwable e) {
             codec.guard.failed("Reading the current context", e);
             return extracted;
@@ -63,17 +81,21 @@ public final class HeaderEditor<M> {
      * Readies a message for sending: removes its tracing headers, writes the context one hop on, and sheds what does
      * not fit. What the message held is taken in as by {@link #parentOf}, unless the context has come from there. A
      * context with no trace starts a chain, so that a later service with a tracer adds no bytes.
+     *
+     * <p>A call is one hop, also if an old tracer has extended the path for it, or it is injected again for a failover.
      */
     public Edit inject(Context context, M message) {
+        Editing<M> editing = new Editing<>(message, carrier, codec);
         try {
-            return rewrite(message, carrier.knownFields(message), context, 1);
+            trim(editing);
+            return rewrite(editing, carrier.knownFields(message), context, 1);
         } catch (Throwable e) {
             try {
                 codec.guard.failed("Injecting the context", e);
             } finally {
-                bound(message);
+                fold(editing, true);
             }
-            return Edit.WHOLE;
+            return editing.changed ? Edit.WHOLE : Edit.NONE;
         }
     }
 
@@ -82,7 +104,7 @@ public final class HeaderEditor<M> {
      * header, and sheds what does not fit. It adds no hop, and a second call changes nothing.
      */
     public Edit bound(M message) {
-        return fold(message, true);
+        return fold(new Editing<>(message, carrier, codec), true);
     }
 
     /**
@@ -90,56 +112,77 @@ public final class HeaderEditor<M> {
      * path that is still shorter than an anchor. Call {@link #extract} first, so that a span can record the old path.
      */
     public Edit compact(M message) {
-        return fold(message, false);
+        return fold(new Editing<>(message, carrier, codec), false);
     }
 
-    private Edit fold(M message, boolean evenIfLonger) {
+    private Edit fold(Editing<M> editing, boolean evenIfLonger) {
         try {
-            KnownFields known = carrier.knownFields(message);
-            Map<String, String> changes = known.repeatedTracingFields(codec.format);
-            for (PathFolder.Fold fold : new PathFolder(codec.format).fold(known.values, 0)) {
-                if (evenIfLonger
+            trim(editing);
+            KnownFields known = carrier.knownFields(editing.message);
+            if (!known.piledUp.isEmpty()) {
+                CarrierView view = CarrierView.of(known.values, format);
+                known.piledUp.forEach(key -> editing.keepOnce(key, known, view));
+            }
+            for (PathFolder.Fold fold : new PathFolder(format).fold(known.values, 0)) {
+                if (fold.value.isEmpty()) {
+                    editing.remove(fold.key);
+                } else if (evenIfLonger
                         || fold.value.length()
                                 < requireNonNull(known.values.get(fold.key)).length()) {
-                    changes.put(fold.key, fold.value);
+                    editing.accept(fold.key, fold.value);
                 }
             }
-            changes.forEach((key, value) -> carrier.put(message, key, value));
-            if (!known.values.isEmpty() && !carrier.fits(message, limits)) {
-                return rewrite(message, carrier.knownFields(message), Context.root(), 0);
+            if (!known.values.isEmpty() && !carrier.fits(editing.message, limits) && hasAnyToShed(known)) {
+                return rewrite(editing, carrier.knownFields(editing.message), Context.root(), 0);
             }
-            return changes.isEmpty() ? Edit.NONE : Edit.WHOLE;
         } catch (Throwable e) {
             codec.guard.failed("Folding a path", e);
-            return Edit.NONE;
+        }
+        return editing.changed ? Edit.WHOLE : Edit.NONE;
+    }
+
+    private boolean hasAnyToShed(KnownFields known) {
+        CarrierView view = CarrierView.of(known.values, format);
+        return known.values.entrySet().stream().anyMatch(field -> view.isOurs(field.getKey(), field.getValue()));
+    }
+
+    private void trim(Editing<M> editing) {
+        try {
+            if (!format.trim.isEmpty()) {
+                new Trimmer<>(editing, carrier).apply(format);
+            }
+        } catch (Throwable e) {
+            codec.guard.failed("Trimming a header", e);
         }
     }
 
     /** @param hop 1 for a send, or 0 to say again what the message says, within less room */
-    private Edit rewrite(M message, KnownFields known, Context context, int hop) {
+    private Edit rewrite(Editing<M> editing, KnownFields known, Context context, int hop) {
         Context outgoing = context;
         Map<String, String> kept = Collections.emptyMap();
-        if (!known.values.isEmpty() || !known.withoutText.isEmpty()) {
-            CarrierView view = CarrierView.of(known.values, codec.format);
+        if (!known.isEmpty()) {
+            CarrierView view = CarrierView.of(known.values, format);
             if (hop == 0) {
-                outgoing = Contexts.asSent(Extractor.extract(context, view, codec.format));
+                outgoing = Contexts.asSent(Extractor.extract(context, view, format));
             } else if (!Adoption.isIn(context)) {
-                outgoing = Contexts.parentOf(context, Extractor.extract(Context.root(), view, codec.format));
+                outgoing = Contexts.parentOf(context, Extractor.extract(Context.root(), view, format), true);
             }
-            kept = carrier.strip(message, known, view);
+            kept = editing.strip(known, view);
         }
-        Injection injection = new Injection(outgoing, hop, hop > 0, kept, codec.format);
-        BiConsumer<String, String> onMessage = (key, value) -> carrier.put(message, key, value);
+        Injection injection = new Injection(outgoing, hop, hop > 0, kept, format);
+
         // Nearly every message has room, so the fields are written first and measured after.
-        injection.write(0, onMessage);
+        injection.write(0, editing);
         int step = 0;
-        if (!carrier.fits(message, limits)) {
-            injection.write(0, (key, value) -> carrier.remove(message, key));
-            step = firstStepThatFits(injection, carrier.roomOn(message, limits));
-            injection.write(step, onMessage);
+        if (editing.changed && !carrier.fits(editing.message, limits)) {
+            injection.write(0, (key, value) -> editing.remove(key));
+            step = firstStepThatFits(injection, carrier.roomOn(editing.message, limits));
+            injection.write(step, editing);
         }
         int shedBaggage = injection.shedBaggage(step);
-        return step == 0 && shedBaggage == 0 ? Edit.WHOLE : new Edit(true, step > 0, shedBaggage);
+        return editing.changed && step == 0 && shedBaggage == 0
+                ? Edit.WHOLE
+                : new Edit(editing.changed, step > 0, shedBaggage);
     }
 
     /** Each step only removes, so a binary search finds the first, and the work stays near linear in the baggage. */

@@ -32,7 +32,8 @@ public final class HopboundPropagator implements TextMapPropagator {
     HopboundPropagator(Codec codec) {
         this.codec = codec;
         this.fields = Collections.unmodifiableList(codec.format.fields.all().stream()
-                .filter(field -> !field.kind.isPassedThrough())
+                // Instrumentation clears these on a carrier, so names that other software uses too are left out.
+                .filter(field -> !field.kind.isPassedThrough() && !field.dialect.sharesNames())
                 .map(field -> field.name)
                 .collect(Collectors.toList()));
     }
@@ -59,7 +60,7 @@ public final class HopboundPropagator implements TextMapPropagator {
 
     /** Returns an editor with this propagator's settings, for messages whose headers can be removed. */
     public <M> HeaderEditor<M> editor(HeaderCarrier<M> carrier, SizeLimits limits) {
-        return new HeaderEditor<>(codec, new GuardedCarrier<>(carrier, codec), limits);
+        return new HeaderEditor<>(codec, codec.format, new GuardedCarrier<>(carrier, codec), limits);
     }
 
     @Override

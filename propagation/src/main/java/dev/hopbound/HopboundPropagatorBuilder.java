@@ -8,8 +8,12 @@ import dev.hopbound.internal.SystemSettings;
 import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.baggage.BaggageLimits;
 import dev.hopbound.internal.carrier.Format;
+import dev.hopbound.internal.carrier.TrimRules;
+import dev.hopbound.internal.dialect.AddedFields;
 import dev.hopbound.internal.dialect.DialectRow;
+import dev.hopbound.internal.dialect.Dialects;
 import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.dialect.Medium;
 import dev.hopbound.internal.dialect.PathRule;
 import dev.hopbound.internal.trace.Lineage;
 import java.util.ArrayList;
@@ -21,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link HopboundPropagator}. A bad value throws {@link IllegalArgumentException} and names its setting. */
@@ -29,11 +34,14 @@ public final class HopboundPropagatorBuilder {
     private final Map<String, Dialect> customDialects = new LinkedHashMap<>();
     private int depthCap = Format.DEFAULT_DEPTH_CAP;
     private PathPolicy pathPolicy = PathPolicy.REPLACE;
-    private List<String> dialects = DialectRow.BUILT_IN_NAMES;
+    private List<String> dialects = Dialects.BUILT_IN_NAMES;
     private List<String> pathKeys = Collections.emptyList();
     private int baggageMaxBytes = BaggageLimits.MAX_BYTES;
     private List<String> protectedBaggageKeys = Collections.emptyList();
     private boolean jaegerAlways;
+    private List<String> dialectsAlways = Collections.emptyList();
+    private boolean b3Reserved;
+    private TrimRules trim = TrimRules.NONE;
 
     HopboundPropagatorBuilder() {
         apply(system.settings());
@@ -52,11 +60,11 @@ public final class HopboundPropagatorBuilder {
     }
 
     /**
-     * Sets the built-in dialects to read, out of {@code etrace}, {@code eagleeye}, {@code sofa}, {@code pradar} and
-     * {@code tlog}, in any letter case. By default all are read.
+     * Sets the built-in dialects to read, out of {@code etrace}, {@code eagleeye}, {@code sofa}, {@code pradar},
+     * {@code tlog} and {@code dotnet}, in any letter case. By default all are read.
      */
     public HopboundPropagatorBuilder setDialects(Collection<String> dialects) {
-        List<String> known = DialectRow.BUILT_IN_NAMES;
+        List<String> known = Dialects.BUILT_IN_NAMES;
         List<String> names = checked(
                 Settings.DIALECTS,
                 dialects,
@@ -71,6 +79,31 @@ public final class HopboundPropagatorBuilder {
     public HopboundPropagatorBuilder addDialect(Dialect dialect) {
         customDialects.put(requireNonNull(dialect, "dialect").row.name, dialect);
         return this;
+    }
+
+    /**
+     * Sets the dialects, built in or added, to write for every chain. By default only one that came with a dialect gets
+     * it.
+     */
+    public HopboundPropagatorBuilder setDialectsAlways(Collection<String> dialects) {
+        dialectsAlways = checked(Settings.DIALECTS_ALWAYS, dialects, name -> true, "names");
+        dialectsAlways.replaceAll(name -> name.toLowerCase(Locale.ROOT));
+        return overriding(Settings.DIALECTS_ALWAYS);
+    }
+
+    /** Sets whether another propagator writes the {@code X-B3-*} headers, so that SOFATracer's values must not. */
+    public HopboundPropagatorBuilder setB3Reserved(boolean b3Reserved) {
+        this.b3Reserved = b3Reserved;
+        return overriding(Settings.B3_RESERVED);
+    }
+
+    /**
+     * Sets limits on headers that are not tracing's, each as {@code KEY=BYTES}, where a key may end in {@code *}. An
+     * editor cuts what is over its limit. By default there are none, and no such header is changed.
+     */
+    public HopboundPropagatorBuilder setTrim(Collection<String> rules) {
+        trim = TrimRules.parse(Settings.TRIM, checked(Settings.TRIM, rules, rule -> true, "rules"));
+        return overriding(Settings.TRIM);
     }
 
     /** Sets further keys, in any letter case, whose value is a hierarchical id. */
@@ -112,16 +145,29 @@ public final class HopboundPropagatorBuilder {
     /** Returns a propagator with these settings. A bad system setting throws here, unless it has been overridden. */
     public HopboundPropagator build() {
         system.check();
-        List<DialectRow> rows = new ArrayList<>(DialectRow.BUILT_IN);
+        List<DialectRow> rows = new ArrayList<>(Dialects.BUILT_IN);
         rows.removeIf(row -> !dialects.contains(row.name));
         customDialects.values().forEach(dialect -> rows.add(dialect.row));
+        checkDialectsAlways(rows);
+        FieldTable fields = new FieldTable(rows, pathKeys);
         Format format = new Format(
                 depthCap,
                 PathRule.valueOf(pathPolicy.name()),
-                new FieldTable(rows, pathKeys),
+                fields,
                 new BaggageLimits(baggageMaxBytes, protectedBaggageKeys),
-                jaegerAlways);
+                jaegerAlways,
+                new AddedFields(fields, dialectsAlways, b3Reserved, Medium.UNKNOWN),
+                trim);
         return new HopboundPropagator(new Codec(format, asSettings()));
+    }
+
+    private void checkDialectsAlways(List<DialectRow> rows) {
+        List<String> read = rows.stream().map(row -> row.name).distinct().collect(Collectors.toList());
+        checked(Settings.DIALECTS_ALWAYS, dialectsAlways, read::contains, "names out of " + read);
+        if (pathPolicy == PathPolicy.DROP && !dialectsAlways.isEmpty()) {
+            throw new IllegalArgumentException(Settings.DIALECTS_ALWAYS + " asks for paths, which "
+                    + Settings.PATH_POLICY + "=drop does not write");
+        }
     }
 
     private void apply(Settings settings) {
@@ -136,6 +182,9 @@ public final class HopboundPropagatorBuilder {
         settings.readInt(Settings.BAGGAGE_MAX_BYTES, this::setBaggageMaxBytes);
         settings.readList(Settings.BAGGAGE_PROTECTED_KEYS, this::setProtectedBaggageKeys);
         settings.readBoolean(Settings.JAEGER_ALWAYS, this::setJaegerAlways);
+        settings.readList(Settings.DIALECTS_ALWAYS, this::setDialectsAlways);
+        settings.readBoolean(Settings.B3_RESERVED, this::setB3Reserved);
+        settings.readList(Settings.TRIM, this::setTrim);
     }
 
     /** Returns what {@link #apply} reads. Each list ends in a comma, so that an empty one does not count as unset. */
@@ -149,6 +198,9 @@ public final class HopboundPropagatorBuilder {
         settings.put(Settings.BAGGAGE_MAX_BYTES, String.valueOf(baggageMaxBytes));
         settings.put(Settings.BAGGAGE_PROTECTED_KEYS, String.join(",", protectedBaggageKeys) + ',');
         settings.put(Settings.JAEGER_ALWAYS, String.valueOf(jaegerAlways));
+        settings.put(Settings.DIALECTS_ALWAYS, String.join(",", dialectsAlways) + ',');
+        settings.put(Settings.B3_RESERVED, String.valueOf(b3Reserved));
+        settings.put(Settings.TRIM, trim + ",");
         customDialects.values().forEach(dialect -> settings.putAll(dialect.settings));
         return settings;
     }

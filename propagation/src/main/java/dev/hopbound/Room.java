@@ -2,30 +2,39 @@ package dev.hopbound;
 
 import dev.hopbound.internal.text.Utf8;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up the headers that it is given, against a message's limits. */
 final class Room implements BiConsumer<String, String> {
     private final SizeLimits limits;
     private long textBytes;
-    private int fields;
+    private int texts;
+    private int others;
 
-    Room(SizeLimits limits, long textBytes, int fields) {
+    Room(SizeLimits limits) {
         this.limits = limits;
-        this.textBytes = textBytes;
-        this.fields = fields;
     }
 
+    /** @param value null if it is not text */
     @Override
-    public void accept(String key, String value) {
-        textBytes += (long) Utf8.length(key) + Utf8.length(value);
-        fields++;
+    public void accept(String key, @Nullable String value) {
+        if (value == null) {
+            others++;
+        } else {
+            textBytes += (long) Utf8.length(key) + Utf8.length(value);
+            texts++;
+        }
     }
 
     boolean isOverdrawn() {
-        return !limits.allow(textBytes, fields);
+        return !limits.allow(textBytes, texts, others);
     }
 
     Room copy() {
-        return new Room(limits, textBytes, fields);
+        Room copy = new Room(limits);
+        copy.textBytes = textBytes;
+        copy.texts = texts;
+        copy.others = others;
+        return copy;
     }
 }

@@ -40,12 +40,32 @@ public final class SizeLimits {
         return new SizeLimits(maxBytes, maxFields, bytes);
     }
 
+    /** Returns the limit on the bytes of all headers, or {@link Integer#MAX_VALUE} for none. */
+    public int getMaxBytes() {
+        return maxBytes;
+    }
+
+    /** Returns the limit on the number of headers, or {@link Integer#MAX_VALUE} for none. */
+    public int getMaxFields() {
+        return maxFields;
+    }
+
+    /** Returns the bytes that each header costs beyond its key and value. */
+    public int getFieldOverhead() {
+        return fieldOverhead;
+    }
+
     boolean isNone() {
         return maxBytes == Integer.MAX_VALUE && maxFields == Integer.MAX_VALUE;
     }
 
-    /** Returns whether so many headers fit, if their keys and values take so many bytes. */
-    boolean allow(long textBytes, int fields) {
-        return fields <= maxFields && textBytes + (long) fields * fieldOverhead <= maxBytes;
+    /**
+     * Returns whether so many headers fit.
+     *
+     * @param textBytes what the keys and values of those that are text take
+     * @param others how many are not text, and so are of no known size
+     */
+    boolean allow(long textBytes, int texts, int others) {
+        return (long) texts + others <= maxFields && textBytes + (long) texts * fieldOverhead <= maxBytes;
     }
 }

@@ -3,7 +3,8 @@ package dev.hopbound;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.internal.Version;
-import dev.hopbound.internal.carrier.PathFolder;
+import dev.hopbound.internal.carrier.Shortener;
+import dev.hopbound.internal.carrier.TrimRules;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -67,19 +68,31 @@ class ArchitectureTest {
     @Test
     void foldingNeedsNothingButTheJdk() throws Exception {
         try (URLClassLoader alone = new URLClassLoader(new URL[] {CLASSES}, null)) {
-            Class<?> type = alone.loadClass(PathFolder.class.getName());
-            Object folder =
-                    type.getMethod("forBuiltInDialects", Collection.class).invoke(null, Arrays.asList("x"));
+            Class<?> type = alone.loadClass(Shortener.class.getName());
+            Class<?> rules = alone.loadClass(TrimRules.class.getName());
+            Object trim = rules.getMethod("parse", String.class, Collection.class)
+                    .invoke(null, "trim", Arrays.asList("y=64"));
+            Object shortener =
+                    type.getConstructor(Collection.class, int.class, rules).newInstance(Arrays.asList("x"), 100, trim);
             Map<String, String> fields = Fixtures.carrier(
-                    "traceparent", Fixtures.TRACEPARENT,
-                    "tracestate", "a=1",
-                    "uber-trace-id", "a:b:0:1",
-                    "uberctx-a", "1",
-                    "baggage", "a=1",
-                    "sftc_head", "tcid=T&spid=" + Fixtures.path(99),
-                    "x", Fixtures.path(99));
-            assertThat((List<?>) type.getMethod("fold", Map.class, int.class).invoke(folder, fields, 100))
-                    .hasSize(2);
+                    "traceparent",
+                    Fixtures.TRACEPARENT,
+                    "tracestate",
+                    "a=1",
+                    "uber-trace-id",
+                    "a:b:0:1",
+                    "uberctx-a",
+                    "1",
+                    "baggage",
+                    "a=1",
+                    "sftc_head",
+                    "tcid=T&spid=" + Fixtures.path(99),
+                    "x",
+                    Fixtures.path(99),
+                    "y",
+                    Fixtures.path(99));
+            assertThat((Collection<?>) type.getMethod("changesTo", Map.class).invoke(shortener, fields))
+                    .hasSize(3);
         }
     }
 

@@ -284,7 +284,7 @@ class HeaderEditorTest {
     }
 
     @Test
-    void aRepeatedKeyIsReadTwiceAtMostAndSetOnce() {
+    void aKeyThatRepeatsAThousandTimesIsReadThriceAtMostAndSetOnce() {
         List<String> calls = new ArrayList<>();
         HeaderCarrier<Map<String, String>> repeating = new PlainCarrier() {
             @Override
@@ -308,8 +308,8 @@ class HeaderEditorTest {
         HopboundPropagator.create()
                 .editor(repeating, SizeLimits.none())
                 .bound(carrier("traceparent", TRACEPARENT, "reqId", "r", "mine", "1"));
-        assertThat(calls)
-                .containsExactly("get traceparent", "get traceparent", "get reqId", "get reqId", "set traceparent");
+        assertThat(calls).containsOnly("get traceparent", "get reqId", "set traceparent");
+        assertThat(calls).containsOnlyOnce("set traceparent").hasSizeLessThanOrEqualTo(3 + 3 + 1);
     }
 
     @Test

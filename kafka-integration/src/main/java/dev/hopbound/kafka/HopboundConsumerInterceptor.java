@@ -26,15 +26,17 @@ public final class HopboundConsumerInterceptor<K, V> implements ConsumerIntercep
 
     @Override
     public void configure(Map<String, ?> config) {
-        editor = KafkaHeaders.editor(config);
+        editor = KafkaHeaders.editor(KafkaHeaders.propagator(config));
     }
 
     @Override
     public ConsumerRecords<K, V> onConsume(ConsumerRecords<K, V> records) {
+        LastPoll.forget();
         for (TopicPartition partition : records.partitions()) {
             // Not by an iterator, which OpenTelemetry takes for the application's processing, and makes spans for.
             for (ConsumerRecord<?, ?> record : records.records(partition).toArray(new ConsumerRecord<?, ?>[0])) {
                 editor().compact(record.headers());
+                LastPoll.note(record.headers());
             }
         }
         return records;
@@ -44,12 +46,14 @@ public final class HopboundConsumerInterceptor<K, V> implements ConsumerIntercep
     public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
 
     @Override
-    public void close() {}
+    public void close() {
+        LastPoll.forget();
+    }
 
     /** The client calls {@link #configure} first. Until then a bad system setting, which it may override, is no fault. */
     private HeaderEditor<Headers> editor() {
         if (editor == null) {
-            editor = KafkaHeaders.editor(Collections.emptyMap());
+            editor = KafkaHeaders.editor(KafkaHeaders.propagator(Collections.emptyMap()));
         }
         return editor;
     }

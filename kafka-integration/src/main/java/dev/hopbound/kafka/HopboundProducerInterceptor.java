@@ -3,6 +3,7 @@ package dev.hopbound.kafka;
 import dev.hopbound.Chain;
 import dev.hopbound.Edit;
 import dev.hopbound.HeaderEditor;
+import dev.hopbound.HopboundPropagator;
 import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.context.Context;
 import java.util.Collections;
@@ -30,6 +31,7 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
 
     private final AtomicBoolean warned = new AtomicBoolean();
     private @Nullable HeaderEditor<Headers> editor;
+    private @Nullable GrownHeaders grown;
     private RequestLimit limit = new RequestLimit(Collections.emptyMap());
 
     /** For the Kafka client, which makes its interceptors by name. */
@@ -37,14 +39,20 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
 
     @Override
     public void configure(Map<String, ?> config) {
-        editor = KafkaHeaders.editor(config);
+        HopboundPropagator propagator = KafkaHeaders.propagator(config);
+        editor = KafkaHeaders.editor(propagator);
+        grown = new GrownHeaders(propagator, config);
         limit = new RequestLimit(config);
     }
 
     @Override
     public ProducerRecord<K, V> onSend(ProducerRecord<K, V> record) {
         Headers edited = new RecordHeaders(record.headers());
-        if (!leaveOneContext(edited).hasChanged()) {
+        Edit edit = leaveOneContext(edited);
+        if (grown != null) {
+            grown.check(record.topic(), edited);
+        }
+        if (!edit.hasChanged()) {
             return record;
         }
         if (limit.admits(record, edited)) {
@@ -63,7 +71,11 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
     public void onAcknowledgement(RecordMetadata metadata, Exception exception) {}
 
     @Override
-    public void close() {}
+    public void close() {
+        if (grown != null) {
+            grown.close();
+        }
+    }
 
     private Edit leaveOneContext(Headers headers) {
         Context current = Context.current();
@@ -92,7 +104,7 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
     /** The client calls {@link #configure} first. Until then a bad system setting, which it may override, is no fault. */
     private HeaderEditor<Headers> editor() {
         if (editor == null) {
-            editor = KafkaHeaders.editor(Collections.emptyMap());
+            editor = KafkaHeaders.editor(KafkaHeaders.propagator(Collections.emptyMap()));
         }
         return editor;
     }

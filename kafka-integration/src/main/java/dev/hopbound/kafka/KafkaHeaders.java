@@ -6,6 +6,7 @@ import dev.hopbound.HeaderCarrier;
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.SizeLimits;
+import dev.hopbound.Transport;
 import dev.hopbound.internal.SettingNames;
 import dev.hopbound.internal.Version;
 import java.util.ArrayList;
@@ -17,22 +18,26 @@ import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /** A record's headers as a carrier. A key may repeat, and a value is bytes that need not be text. */
 final class KafkaHeaders implements HeaderCarrier<Headers> {
-    /** Returns an editor with the {@code otel.hopbound.*} settings of the client, or else of the system. */
-    static HeaderEditor<Headers> editor(Map<String, ?> clientConfig) {
+    /** Returns a propagator with the {@code otel.hopbound.*} settings of the client, or else of the system. */
+    static HopboundPropagator propagator(Map<String, ?> clientConfig) {
         Version.require("hopbound-kafka", Version.AT_COMPILE_TIME);
         clientConfig.keySet().forEach(SettingNames::check);
         try {
             return HopboundPropagator.builder()
                     .applySettings(name -> textOf(clientConfig.get(name)))
-                    .build()
-                    .editor(new KafkaHeaders(), SizeLimits.none());
+                    .build();
         } catch (IllegalArgumentException e) {
             throw new ConfigException(e.getMessage());
         }
+    }
+
+    static HeaderEditor<Headers> editor(HopboundPropagator propagator) {
+        return propagator.editor(new KafkaHeaders(), SizeLimits.none()).withTransport(Transport.KAFKA);
     }
 
     @Override
@@ -44,14 +49,26 @@ final class KafkaHeaders implements HeaderCarrier<Headers> {
 
     @Override
     public @Nullable String get(Headers headers, String key) {
-        Header newest = headers.lastHeader(key);
-        byte[] bytes = newest == null ? null : newest.value();
-        if (bytes == null) {
-            return null;
+        return textIn(headers.lastHeader(key));
+    }
+
+    @Override
+    public List<@Nullable String> getAll(Headers headers, String key) {
+        List<@Nullable String> values = new ArrayList<>();
+        headers.headers(key).forEach(header -> values.add(textIn(header)));
+        return values;
+    }
+
+    @Override
+    public void replaceValues(Headers headers, String key, int from, int to, @Nullable String value) {
+        List<Header> all = new ArrayList<>();
+        headers.headers(key).forEach(all::add);
+        all.subList(from, to).clear();
+        if (value != null) {
+            all.add(from, new RecordHeader(key, value.getBytes(UTF_8)));
         }
-        String text = new String(bytes, UTF_8);
-        // Decoding puts U+FFFD for whatever is not UTF-8.
-        return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes) ? text : null;
+        headers.remove(key);
+        all.forEach(headers::add);
     }
 
     @Override
@@ -62,6 +79,16 @@ final class KafkaHeaders implements HeaderCarrier<Headers> {
     @Override
     public void remove(Headers headers, String key) {
         headers.remove(key);
+    }
+
+    private static @Nullable String textIn(@Nullable Header header) {
+        byte[] bytes = header == null ? null : header.value();
+        if (bytes == null) {
+            return null;
+        }
+        String text = new String(bytes, UTF_8);
+        // Decoding puts U+FFFD for whatever is not UTF-8.
+        return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes) ? text : null;
     }
 
     /** A client's configuration holds numbers and lists as well as text. */

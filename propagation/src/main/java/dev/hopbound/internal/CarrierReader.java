@@ -2,6 +2,7 @@ package dev.hopbound.internal;
 
 import dev.hopbound.internal.carrier.FieldSink;
 import dev.hopbound.internal.dialect.Field;
+import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.log.Guard;
 import dev.hopbound.internal.log.Rejected;
@@ -11,10 +12,9 @@ import dev.hopbound.internal.trace.TraceStateHeader;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import java.lang.reflect.Method;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +44,12 @@ public final class CarrierReader {
         this.guard = guard;
     }
 
-    /** Gives the sink each known field. It gets a key twice if the carrier lists that more than once. */
+    /** Gives the sink each known field. It gets a key again if the carrier lists that more than once. */
     @SuppressWarnings("deprecation") // Any letter case and uberctx-* can be found only by listing the keys.
     public <C> void read(@Nullable C carrier, TextMapGetter<C> getter, FieldSink sink) {
         // A bit for each field that has been read, so that the usual carrier needs no set of keys.
         long found = 0;
-        Set<String> repeated = null;
+        Map<String, Integer> repeated = null;
         boolean listed = false;
         boolean listedAbsentKey = false;
         try {
@@ -61,13 +61,19 @@ public final class CarrierReader {
                     SettingsProbe.answer(key, carrier, getter, settings);
                     continue;
                 }
-                if ((found & field.bit) != 0) {
-                    repeated = repeated != null ? repeated : new HashSet<>();
-                    if (!repeated.add(key)) {
+                if (field.kind == FieldKind.OTHER && !sink.takesOtherTracers()) {
+                    continue;
+                }
+                boolean again = (found & field.bit) != 0;
+                if (again) {
+                    repeated = repeated != null ? repeated : new HashMap<>();
+                    if (repeated.merge(key, 1, Integer::sum) > 2) {
                         continue;
                     }
                 }
-                String value = get(carrier, getter, key, field.kind.isW3c());
+                String value = again && field.repeats.isList() && getter instanceof MergingGetter
+                        ? ((MergingGetter<C>) getter).getMerged(carrier, key, field)
+                        : get(carrier, getter, key, field.kind.isW3c());
                 listedAbsentKey |= value == null;
                 if (value != null) {
                     found |= field.bit;
@@ -108,6 +114,13 @@ public final class CarrierReader {
             guard.failed("Reading a header", e);
             return null;
         }
+    }
+
+    /** A getter for a carrier that lists a key once for each of its values, and gives the newest. */
+    public interface MergingGetter<C> extends TextMapGetter<C> {
+        /** Returns all values of a list as one. */
+        @Nullable
+        String getMerged(@Nullable C carrier, String key, Field field);
     }
 
     /** Stops once the text is too long for its codec to read. */

@@ -69,15 +69,17 @@ public final class Contexts {
         SpanContext span = Span.fromContext(context).getSpanContext();
         return path == null || !span.isValid()
                 ? null
-                : Anchor.of(span.getSpanId(), span.isSampled(), lineageSentBy(span, context, 0))
-                        .format(path.root);
+                : path.spell(Anchor.of(span.getSpanId(), span.isSampled(), lineageSentBy(span, context, 0))
+                        .format(path.root));
     }
 
     /**
      * Returns the context to send a message under: the current span if there is one, else the message's own context,
      * with the baggage, formats and hop count of both.
+     *
+     * @param mayBeRetry whether the message may hold what an earlier attempt at this very send wrote
      */
-    public static Context parentOf(Context current, Context fromMessage) {
+    public static Context parentOf(Context current, Context fromMessage, boolean mayBeRetry) {
         if (fromMessage == Context.root()) {
             return current;
         }
@@ -93,10 +95,18 @@ public final class Contexts {
                     .with(message.alsoCarrying(own))
                     .with(Adoption.NOTHING_TO_RECORD);
         }
+        Lineage sent = sender.isValid() ? lineageOf(sender, fromMessage) : message.lineage;
+        boolean counted = own.isExtendedBy(message, span)
+                || (mayBeRetry
+                        && sent != null
+                        && isNextHop(sent, span.isValid() ? lineageOf(span, current) : own.lineage));
         // The consumer span has recorded the sender and the path of the message that it received.
-        return parent.with(own.adopting(
-                        message, sender.isValid() ? lineageOf(sender, fromMessage) : message.lineage, span))
+        return parent.with(own.adopting(message, sent, span, counted))
                 .with(copyOfConsumed || !span.isValid() ? Adoption.NOTHING_TO_RECORD : new Adoption(span, fromMessage));
+    }
+
+    private static boolean isNextHop(Lineage sent, @Nullable Lineage current) {
+        return current != null && sent.hops == current.hops + 1 && current.isInChainOf(sent);
     }
 
     /**

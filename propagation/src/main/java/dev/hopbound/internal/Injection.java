@@ -6,10 +6,12 @@ import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.baggage.OutgoingBaggage;
 import dev.hopbound.internal.carrier.Format;
 import dev.hopbound.internal.dialect.DialectFields;
+import dev.hopbound.internal.dialect.DialectRow;
 import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.PassThroughField;
 import dev.hopbound.internal.dialect.PathField;
+import dev.hopbound.internal.dialect.PathRule;
 import dev.hopbound.internal.path.Anchor;
 import dev.hopbound.internal.trace.JaegerHeader;
 import dev.hopbound.internal.trace.Lineage;
@@ -21,6 +23,7 @@ import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.context.Context;
+import java.util.Collections;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +53,8 @@ public final class Injection {
     /** The next value of each path. It is made once, since under the preserve policy each is another child. */
     private final @Nullable String[] paths;
 
+    private Map<String, String> added = Collections.emptyMap();
+
     /**
      * @param hop 1 for a send, 0 to say again what a carrier already says
      * @param startChain whether to make up ids when the context has no trace at all
@@ -67,11 +72,14 @@ public final class Injection {
         Baggage entries = Baggage.fromContext(context);
         baggage = entries.isEmpty() ? null : new OutgoingBaggage(entries, received.baggage, format.baggage);
         paths = dialects.paths.length == 0 ? NO_PATHS : new String[dialects.paths.length];
-        if (span != null && lineage != null && paths.length > 0) {
+        if (span != null && lineage != null && (paths.length > 0 || format.added.isAnyAlways())) {
             Anchor anchor = Anchor.of(span.getSpanId(), span.isSampled(), lineage);
             for (int i = 0; i < paths.length; i++) {
                 PathField path = dialects.paths[i];
                 paths[i] = hop == 0 ? path.folded(format.pathRule, anchor) : path.next(format.pathRule, anchor);
+            }
+            if (hop > 0 && format.pathRule != PathRule.DROP) {
+                added = format.added.to(dialects, anchor, lineage, this::isTaken);
             }
         }
     }
@@ -92,13 +100,17 @@ public final class Injection {
         }
         for (int i = 0; i < paths.length && pastBaggage < DIALECTS; i++) {
             String path = paths[i];
-            if (path != null) {
+            if (path != null && !yieldsSharedNames(dialects.paths[i].field)) {
                 out.accept(dialects.paths[i].key, path);
             }
         }
+        if (pastBaggage < DIALECTS && !added.isEmpty()) {
+            added.forEach(out);
+        }
         for (PassThroughField entry : dialects.passedThrough) {
-            if (entry.field.kind == FieldKind.MARK || (pastBaggage < DIALECTS && !wouldClaimOwnValue(entry))) {
-                out.accept(entry.key, entry.value);
+            if (entry.field.kind == FieldKind.MARK
+                    || (pastBaggage < DIALECTS && !wouldClaimOwnValue(entry) && !yieldsSharedNames(entry.field))) {
+                out.accept(entry.key, entry.valueOn(format.added.medium));
             }
         }
         if (baggage != null) {
@@ -137,6 +149,27 @@ public final class Injection {
                 carrier.accept(key, value);
             }
         };
+    }
+
+    /** Half of SOFATracer's context beside half of B3's would be of use to neither. */
+    private boolean yieldsSharedNames(Field field) {
+        return field.dialect.sharesNames() && isTaken(field.dialect);
+    }
+
+    /** Returns whether somebody else has a value under the key of a dialect's path, or under one of B3's. */
+    private boolean isTaken(DialectRow dialect) {
+        if (dialect.usesB3Names() && format.added.b3Reserved) {
+            return true;
+        }
+        for (String key : kept.keySet()) {
+            Field field = requireNonNull(format.fields.find(key));
+            if (field.dialect == dialect
+                    && (field.kind.isPath()
+                            || (field.isAlwaysTracing && !dialects.hasPathOf(dialect) && !dialects.carries(key)))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Beside its dialect's trace id, the application's own {@code rpcId=42} would be a path to the next service. */

@@ -5,6 +5,7 @@ import dev.hopbound.internal.dialect.DialectFields;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.dialect.PassThroughField;
 import dev.hopbound.internal.dialect.PathField;
+import dev.hopbound.internal.path.Anchor;
 import dev.hopbound.internal.path.CallPath;
 import dev.hopbound.internal.text.Ascii;
 import dev.hopbound.internal.trace.Lineage;
@@ -12,6 +13,7 @@ import io.opentelemetry.api.trace.SpanContext;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.ContextKey;
 import io.opentelemetry.context.ImplicitContextKeyed;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What came with a chain and has no place in a span context. It rides in the {@link Context} until injection. */
@@ -93,6 +95,10 @@ public final class ReceivedState implements ImplicitContextKeyed {
         return 0;
     }
 
+    public @Nullable String legacyTraceId() {
+        return dialects.traceId();
+    }
+
     /** Returns whether the carrier had a hierarchical id. */
     public boolean hasPath() {
         return dialects.paths.length > 0;
@@ -120,13 +126,41 @@ public final class ReceivedState implements ImplicitContextKeyed {
                 sender,
                 linked,
                 jaeger || other.jaeger,
-                dialects.with(other.dialects),
+                dialects.with(other.dialects, false),
                 baggage.entries.isEmpty() ? other.baggage : baggage,
                 replaced);
     }
 
-    /** Returns this as the application passes it to {@code span}, with what a message that it sends already holds. */
-    ReceivedState adopting(ReceivedState message, @Nullable Lineage messageLineage, SpanContext span) {
+    /** Returns whether the message's path is the one that this state came with, and an old tracer has extended it. */
+    boolean isExtendedBy(ReceivedState message, SpanContext span) {
+        CallPath received = dialects.deepest();
+        CallPath extended = message.dialects.deepest();
+        if (extended == null || extended.isBareAnchor() || lineage == null || extended.hops() <= lineage.hops) {
+            return false;
+        }
+        Anchor anchor = extended.anchor;
+        if (anchor == null) {
+            return received != null
+                    && received.anchor == null
+                    && received.root.equals(extended.root)
+                    && Objects.equals(dialects.traceId(), message.dialects.traceId());
+        }
+        // The old tracer has read the anchor that came, or one that this service has made of its message or its span.
+        return anchor.hops <= lineage.hops
+                && (wasSentBy(anchor.spanId())
+                        || span.getSpanId().equals(anchor.spanId())
+                        || (received != null
+                                && received.anchor != null
+                                && received.anchor.spanId().equals(anchor.spanId())));
+    }
+
+    /**
+     * Returns this as the application passes it to {@code span}, with what a message that it sends already holds.
+     *
+     * @param counted whether the message's count has the hop in it that is about to be made
+     */
+    ReceivedState adopting(ReceivedState message, @Nullable Lineage sent, SpanContext span, boolean counted) {
+        Lineage messageLineage = sent != null && counted ? sent.withCounts(sent.hops - 1, sent.depth) : sent;
         Lineage adopted = lineageFor(span);
         if (messageLineage != null && adopted == null) {
             adopted = messageLineage.withCounts(messageLineage.hops, 0);
@@ -140,7 +174,7 @@ public final class ReceivedState implements ImplicitContextKeyed {
                 span.isValid() ? null : sender,
                 !span.isValid() && linked,
                 jaeger || message.jaeger,
-                dialects.with(message.dialects),
+                dialects.with(message.dialects, counted),
                 baggage.entries.isEmpty() ? message.baggage : baggage,
                 message.replaced);
     }

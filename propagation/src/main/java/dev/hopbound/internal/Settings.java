@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
     public static final String DEPTH_CAP = "otel.hopbound.depth.cap";
     public static final String PATH_POLICY = "otel.hopbound.path.policy";
+    public static final String TRIM = "otel.hopbound.trim";
+    public static final String B3_RESERVED = "otel.hopbound.b3.reserved";
+    public static final String DIALECTS_ALWAYS = "otel.hopbound.dialects.always";
     public static final String PATH_KEYS = "otel.hopbound.path.keys";
     public static final String DIALECTS = "otel.hopbound.dialects";
     public static final String CUSTOM_DIALECTS = "otel.hopbound.custom.dialects";

@@ -25,12 +25,12 @@ final class ChainSampler implements Sampler {
     public SamplingResult shouldSample(
             Context context, String traceId, String name, SpanKind kind, Attributes attributes, List<LinkData> links) {
         SpanContext parent = Span.fromContext(context).getSpanContext();
-        if (parent.isRemote() && parent.isValid() && Contexts.lineageOf(parent, context).undecided) {
+        boolean local = parent.isValid() && !parent.isRemote();
+        SpanContext predecessor =
+                local ? null : ReceivedState.orNothing(context).predecessor();
+        if (!local && (parent.isValid() || predecessor != null) && Contexts.lineageOf(parent, context).undecided) {
             return delegate.shouldSample(context.with(Span.getInvalid()), traceId, name, kind, attributes, links);
         }
-        SpanContext predecessor = parent.isValid() && !parent.isRemote()
-                ? null
-                : ReceivedState.orNothing(context).predecessor();
         return predecessor == null
                 ? delegate.shouldSample(context, traceId, name, kind, attributes, links)
                 : delegate.shouldSample(

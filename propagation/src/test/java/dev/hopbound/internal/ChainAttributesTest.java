@@ -43,12 +43,12 @@ class ChainAttributesTest {
     @Test
     void aSpanThatTakesOverAMessageLinksToItsSenderInAnotherTrace() {
         Context caller = Context.root().with(span);
-        ChainAttributes.describe(span, Contexts.parentOf(message.with(span), message));
-        ChainAttributes.describe(span, Contexts.parentOf(caller, caller));
+        ChainAttributes.describe(span, Contexts.parentOf(message.with(span), message, false));
+        ChainAttributes.describe(span, Contexts.parentOf(caller, caller, false));
         assertThat(data().getLinks()).isEmpty();
         assertThat(data().getAttributes().get(PATH_DEPTH)).isNull();
 
-        ChainAttributes.describe(span, Contexts.parentOf(caller, message));
+        ChainAttributes.describe(span, Contexts.parentOf(caller, message, false));
         assertThat(data().getLinks()).hasSize(1);
         assertThat(data().getAttributes().get(PATH_DEPTH)).isEqualTo(500);
     }

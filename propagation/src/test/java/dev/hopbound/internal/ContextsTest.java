@@ -25,7 +25,7 @@ class ContextsTest {
 
     @Test
     void aMessageWithNoContextChangesNothing() {
-        assertThat(Contexts.parentOf(current, Context.root())).isSameAs(current);
+        assertThat(Contexts.parentOf(current, Context.root(), false)).isSameAs(current);
     }
 
     @Test
@@ -41,11 +41,12 @@ class ContextsTest {
                                 "rpcId",
                                 "1.1",
                                 "baggage",
-                                "a=message,b=1"))))
+                                "a=message,b=1"),
+                        false)))
                 .containsEntry("tracestate", hb(6, 6))
                 .containsEntry("baggage", "b=1,a=current")
                 .containsKey("rpcId");
-        assertThat(inject(Contexts.parentOf(baggageOnly, extract("traceparent", TRACEPARENT))))
+        assertThat(inject(Contexts.parentOf(baggageOnly, extract("traceparent", TRACEPARENT), false)))
                 .containsEntry("traceparent", TRACEPARENT)
                 .containsEntry("baggage", "a=current");
     }
@@ -53,12 +54,12 @@ class ContextsTest {
     @Test
     void aFreshSpanTakesOverTheMessagesChainAndFormats() {
         Context message = extract("uber-trace-id", CHAIN + ":b:0:1", "uberctx-a", "x%3Ay", "rpcId", path(5_000));
-        assertThat(inject(Contexts.parentOf(current, message)))
+        assertThat(inject(Contexts.parentOf(current, message, false)))
                 .containsEntry("traceparent", TRACEPARENT)
                 .containsEntry("tracestate", hb(5_001, 1))
                 .containsEntry("uberctx-a", "x%3Ay")
                 .containsKeys("uber-trace-id", "rpcId");
-        assertThat(Chain.fromContext(Contexts.parentOf(current, extract("rpcId", path(7)))))
+        assertThat(Chain.fromContext(Contexts.parentOf(current, extract("rpcId", path(7)), false)))
                 .hasToString("Chain{id=" + TRACE + ", hops=7, depth=0}");
     }
 
@@ -77,11 +78,12 @@ class ContextsTest {
                 "t");
         assertThat(inject(Contexts.parentOf(
                         consumer,
-                        extract("traceparent", OTHER_TRACEPARENT, "rpcId", path(30), "reqId", "r", "baggage", "b=1"))))
+                        extract("traceparent", OTHER_TRACEPARENT, "rpcId", path(30), "reqId", "r", "baggage", "b=1"),
+                        false)))
                 .containsEntry("tracestate", hb(31, 11))
                 .containsEntry("uberctx-a", "x%3Ay")
                 .containsKeys("rpcId", "reqId", "tlogSpanId", "tlogTraceId");
-        assertThat(inject(Contexts.parentOf(consumer, extract("traceparent", OTHER_TRACEPARENT))))
+        assertThat(inject(Contexts.parentOf(consumer, extract("traceparent", OTHER_TRACEPARENT), false)))
                 .isEqualTo(inject(consumer));
     }
 
@@ -90,19 +92,21 @@ class ContextsTest {
         Context consumer = extract("traceparent", TRACEPARENT, "baggage", "token=s,attempt=1");
         Context withoutToken = consumer.with(
                 Baggage.fromContext(consumer).toBuilder().remove("token").build());
-        assertThat(inject(Contexts.parentOf(withoutToken, consumer))).containsEntry("baggage", "attempt=1");
+        assertThat(inject(Contexts.parentOf(withoutToken, consumer, false))).containsEntry("baggage", "attempt=1");
         assertThat(inject(Contexts.parentOf(
-                        withoutToken, extract("traceparent", TRACEPARENT, "baggage", "token=s,attempt=2"))))
+                        withoutToken, extract("traceparent", TRACEPARENT, "baggage", "token=s,attempt=2"), false)))
                 .containsEntry("baggage", "attempt=2");
         assertThat(inject(Contexts.parentOf(
-                        consumer.with(Baggage.empty()), extract("traceparent", TRACEPARENT, "baggage", "token=s,b=1"))))
+                        consumer.with(Baggage.empty()),
+                        extract("traceparent", TRACEPARENT, "baggage", "token=s,b=1"),
+                        false)))
                 .containsEntry("baggage", "b=1");
     }
 
     @Test
     void aPendingRolloverSurvives() {
         Context capped = extract("traceparent", TRACEPARENT, "tracestate", hb(500, 100));
-        assertThat(inject(Contexts.parentOf(capped, capped))).isEqualTo(inject(capped));
+        assertThat(inject(Contexts.parentOf(capped, capped, false))).isEqualTo(inject(capped));
     }
 
     @Test

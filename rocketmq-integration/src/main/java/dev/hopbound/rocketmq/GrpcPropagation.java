@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.internal.Codec;
+import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.Version;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.log.Guard;
@@ -32,7 +33,7 @@ public final class GrpcPropagation {
 
     private GrpcPropagation(OpenTelemetry openTelemetry) {
         HopboundPropagator propagator = TracingParts.propagatorOf(openTelemetry, guard::failed);
-        editor = propagator.editor(PropertyBudget.CARRIER, PropertyLimit.atProxy(0));
+        editor = PropertyBudget.editor(propagator, PropertyLimit.atProxy(0));
         fields = Codec.of(propagator).format.fields;
     }
 
@@ -67,7 +68,9 @@ public final class GrpcPropagation {
             Map<String, String> edited = new HashMap<>(properties);
             edited.values().removeIf(Objects::isNull);
             Bookkeeping.removeStale(edited, "", null);
-            editor.inject(Delivered.withoutOtherDelivery(context, editor.extract(edited), edited), edited);
+            Context extracted = editor.extract(edited);
+            Context own = Delivered.withoutOtherDelivery(context, extracted, edited);
+            editor.inject(Contexts.parentOf(own, extracted, false), edited);
             return edited;
         } catch (Throwable e) {
             guard.failed("Injecting the context", e);

@@ -17,7 +17,7 @@ final class BatchBody {
     private BatchBody() {}
 
     /** Allocates nothing. A malformed batch is for the store to refuse, so the answer for one is no. */
-    static boolean mayHold(LongPaths longPaths, byte[] body) {
+    static boolean mayHold(LongValues longValues, byte[] body) {
         boolean found = false;
         for (int member = 0; member < body.length; ) {
             int properties = startOfProperties(body, member);
@@ -25,7 +25,7 @@ final class BatchBody {
                 return false;
             }
             member = properties + lengthBefore(body, properties);
-            found |= longPaths.mayBeIn(body, properties, member);
+            found |= longValues.mayBeIn(body, properties, member);
         }
         return found;
     }

@@ -3,7 +3,7 @@ package dev.hopbound.plugin;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hopbound.internal.carrier.PathFolder.Fold;
+import dev.hopbound.internal.carrier.Shortener.Change;
 import java.net.SocketAddress;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds the long paths of what a broker is about to write, on any version. Nothing in the broker catches what its write
+ * Shortens the long tracing values of what a broker is about to write, on any version. Nothing in the broker catches what its write
  * path throws, so these methods catch even errors, and they change a message only when all else has succeeded.
  */
 final class MessageFolder {
@@ -40,13 +40,13 @@ final class MessageFolder {
     String fold(MessageExt message, @Nullable String text) {
         try {
             Settings current = settings.get();
-            if (text == null || !current.longPaths.mayBeIn(text)) {
+            if (text == null || !current.longValues.mayBeIn(text)) {
                 return text;
             }
             Pass pass = new Pass(current, message.getTopic(), message.getBornHost());
-            Map<String, String> anchors = pass.anchorsFor(PropertyText.parse(text));
-            String folded = anchors.isEmpty() ? text : PropertyText.shorten(text, anchors);
-            replace(message.getProperties(), anchors);
+            Map<String, String> shorter = pass.shorterValuesFor(PropertyText.parse(text));
+            String folded = shorter.isEmpty() ? text : PropertyText.shorten(text, shorter);
+            replace(message.getProperties(), shorter);
             pass.report();
             return folded;
         } catch (Throwable e) {
@@ -61,14 +61,14 @@ final class MessageFolder {
             Settings current = settings.get();
             byte[] body = batch.getBody();
             Map<String, String> own = batch.getProperties();
-            boolean inMembers = body != null && BatchBody.mayHold(current.longPaths, body);
-            if (!inMembers && (own == null || !current.longPaths.mayBeIn(own))) {
+            boolean inMembers = body != null && BatchBody.mayHold(current.longValues, body);
+            if (!inMembers && (own == null || !current.longValues.mayBeIn(own))) {
                 return;
             }
             Pass pass = new Pass(current, batch.getTopic(), batch.getBornHost());
             byte[] folded = inMembers ? BatchBody.edit(body, pass::foldMember) : body;
-            Map<String, String> anchors = pass.anchorsFor(own == null ? new HashMap<>() : own);
-            replace(own, anchors);
+            Map<String, String> shorter = pass.shorterValuesFor(own == null ? new HashMap<>() : own);
+            replace(own, shorter);
             batch.setBody(folded);
             pass.report();
         } catch (Throwable e) {
@@ -84,13 +84,13 @@ final class MessageFolder {
             String field = shortNames ? "i" : "properties";
             Map<String, String> header = request.getExtFields();
             String text = header == null ? null : header.get(field);
-            if (header == null || text == null || !current.longPaths.mayBeIn(text)) {
+            if (header == null || text == null || !current.longValues.mayBeIn(text)) {
                 return request;
             }
             Pass pass = new Pass(current, header.getOrDefault(shortNames ? "b" : "topic", ""), producer);
-            Map<String, String> anchors = pass.anchorsFor(PropertyText.parse(text));
+            Map<String, String> shorter = pass.shorterValuesFor(PropertyText.parse(text));
             RemotingCommand folded =
-                    anchors.isEmpty() ? request : copyWith(request, field, PropertyText.shorten(text, anchors));
+                    shorter.isEmpty() ? request : copyWith(request, field, PropertyText.shorten(text, shorter));
             pass.report();
             return folded;
         } catch (Throwable e) {
@@ -99,9 +99,9 @@ final class MessageFolder {
         }
     }
 
-    private static void replace(@Nullable Map<String, String> properties, Map<String, String> anchors) {
+    private static void replace(@Nullable Map<String, String> properties, Map<String, String> shorter) {
         if (properties != null) {
-            anchors.forEach(properties::replace);
+            shorter.forEach(properties::replace);
         }
     }
 
@@ -120,7 +120,7 @@ final class MessageFolder {
         return copy;
     }
 
-    /** The work on one write that may hold a long path. It reports at the end, so a failure reports no fold. */
+    /** The work on one write that may hold a long value. It reports at the end, so a failure reports no fold. */
     private final class Pass {
         private final Settings current;
         private final String topic;
@@ -134,31 +134,36 @@ final class MessageFolder {
         }
 
         /** Returns the new values by key, which is none unless the topic's mode is to enforce. */
-        Map<String, String> anchorsFor(Map<String, String> properties) {
-            Map<String, String> anchors = new HashMap<>();
+        Map<String, String> shorterValuesFor(Map<String, String> properties) {
+            Map<String, String> shorter = new HashMap<>();
             String origin = topics.originOf(topic, properties);
             Mode mode = current.modeOf(origin);
             if (mode != Mode.OFF) {
                 String id = properties.getOrDefault(MessageConst.PROPERTY_UNIQ_CLIENT_MESSAGE_ID_KEYIDX, "unknown");
-                for (Fold fold : current.longPaths.foldsOf(properties)) {
-                    reports.add(() -> records.longPath(mode, origin, producer, fold, id));
+                for (Change change : current.longValues.changesTo(properties)) {
+                    reports.add(() -> records.changed(mode, origin, producer, change, id));
                     if (mode == Mode.ENFORCE) {
-                        anchors.put(fold.key, fold.value);
+                        shorter.put(change.key, change.value);
                     }
                 }
             }
-            return anchors;
+            return shorter;
         }
 
         /** Edits with one character for each byte, so that bytes which are not UTF-8 stay as they are. */
         byte[] foldMember(byte[] properties) {
-            if (!current.longPaths.mayBeIn(properties, 0, properties.length)) {
+            if (!current.longValues.mayBeIn(properties, 0, properties.length)) {
                 return properties;
             }
-            Map<String, String> anchors = anchorsFor(PropertyText.parse(new String(properties, UTF_8)));
-            anchors.replaceAll((key, value) -> new String(value.getBytes(UTF_8), ISO_8859_1));
-            return PropertyText.shorten(new String(properties, ISO_8859_1), anchors)
+            Map<String, String> shorter = shorterValuesFor(PropertyText.parse(new String(properties, UTF_8)));
+            Map<String, String> asBytes = new HashMap<>();
+            shorter.forEach((key, value) -> asBytes.put(asBytes(key), asBytes(value)));
+            return PropertyText.shorten(new String(properties, ISO_8859_1), asBytes, String::length)
                     .getBytes(ISO_8859_1);
+        }
+
+        private String asBytes(String text) {
+            return new String(text.getBytes(UTF_8), ISO_8859_1);
         }
 
         void report() {

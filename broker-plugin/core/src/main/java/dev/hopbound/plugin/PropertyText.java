@@ -1,7 +1,10 @@
 package dev.hopbound.plugin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 
 /**
  * Properties as RocketMQ writes them: key, U+0001, value, U+0002, and so on, with no escapes. They are edited in place,
@@ -29,13 +32,20 @@ final class PropertyText {
 
     /** Puts each replacement in place of every longer value under its key, and leaves all else as it is. */
     static String shorten(String text, Map<String, String> replacements) {
+        return shorten(text, replacements, value -> value.getBytes(UTF_8).length);
+    }
+
+    /** @param bytes measures a value */
+    static String shorten(String text, Map<String, String> replacements, ToIntFunction<String> bytes) {
         StringBuilder edited = new StringBuilder();
         int copied = 0;
         for (int start = 0; start < text.length(); ) {
             int end = endOfProperty(text, start);
             int keyEnd = endOfKey(text, start, end);
             String replacement = replacements.get(text.substring(start, keyEnd));
-            if (replacement != null && replacement.length() < end - keyEnd - 1) {
+            if (replacement != null
+                    && keyEnd < end
+                    && bytes.applyAsInt(replacement) < bytes.applyAsInt(text.substring(keyEnd + 1, end))) {
                 edited.append(text, copied, keyEnd + 1).append(replacement);
                 copied = end;
             }
@@ -50,7 +60,7 @@ final class PropertyText {
     }
 
     /** Stops at the property's end, or a text with no keys would take quadratic time. */
-    private static int endOfKey(String text, int start, int end) {
+    static int endOfKey(String text, int start, int end) {
         int i = start;
         while (i < end && text.charAt(i) != KEY_END) {
             i++;

@@ -1,8 +1,9 @@
 package dev.hopbound.plugin;
 
-import dev.hopbound.internal.carrier.PathFolder.Fold;
+import dev.hopbound.internal.carrier.Shortener.Change;
 import dev.hopbound.internal.log.Printable;
 import dev.hopbound.internal.log.Throttle;
+import dev.hopbound.internal.path.CallPath;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class Records {
         others = new Throttle(nanoClock);
     }
 
-    void longPath(Mode mode, String topic, @Nullable SocketAddress producer, Fold fold, String messageId) {
+    void changed(Mode mode, String topic, @Nullable SocketAddress producer, Change change, String messageId) {
         String host = "unknown";
         String port = "";
         if (producer instanceof InetSocketAddress) {
@@ -42,11 +43,15 @@ final class Records {
                     : address.getAddress().getHostAddress();
             port = ":" + address.getPort();
         }
-        String what = "Hopbound " + (mode == Mode.ENFORCE ? "folded" : "would fold") + " a path: topic="
-                + Printable.of(topic) + " producer=" + host;
-        String key = " key=" + fold.key;
-        String record = what + port + key + " depth=" + fold.path.depth + " hops=" + fold.path.hops() + " length="
-                + fold.path.length() + " digest=" + fold.path.digest() + " msgId=" + Printable.of(messageId);
+        String what = "Hopbound " + deed(change, mode == Mode.ENFORCE) + ": topic=" + Printable.of(topic) + " producer="
+                + host;
+        String key = " key=" + Printable.of(change.key);
+        CallPath path = change.path;
+        String figures = path == null
+                ? " kept=" + change.value.length()
+                : " depth=" + path.depth + " hops=" + path.hops() + " length=" + path.length() + " digest="
+                        + path.digest();
+        String record = what + port + key + figures + " msgId=" + Printable.of(messageId);
         hold(what + key, record);
         write(takeIfDue(what + key));
     }
@@ -68,6 +73,17 @@ final class Records {
             }
         } catch (Throwable ignored) {
             // With no memory left even this can fail, and there is nowhere else to say so.
+        }
+    }
+
+    private static String deed(Change change, boolean done) {
+        switch (change.reason) {
+            case PATH:
+                return done ? "folded a path" : "would fold a path";
+            case REPEATS:
+                return done ? "dropped repeats" : "would drop repeats";
+            default:
+                return done ? "trimmed a property" : "would trim a property";
         }
     }
 
@@ -106,7 +122,7 @@ final class Records {
         }
         long count = unnamed;
         unnamed = 0;
-        return "Hopbound found long paths of more topics and producers than it can name: count=" + count;
+        return "Hopbound found long values of more topics and producers than it can name: count=" + count;
     }
 
     private static final class Held {

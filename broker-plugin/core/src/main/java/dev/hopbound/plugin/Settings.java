@@ -1,5 +1,6 @@
 package dev.hopbound.plugin;
 
+import dev.hopbound.internal.carrier.TrimRules;
 import dev.hopbound.internal.log.Printable;
 import dev.hopbound.internal.text.SettingText;
 import java.io.IOException;
@@ -19,7 +20,8 @@ final class Settings {
     private static final String TOPIC_MODES = "topic.modes";
     private static final String PATH_KEYS = "path.keys";
     private static final String THRESHOLD = "path.threshold";
-    private static final List<String> NAMES = Arrays.asList(MODE, TOPIC_MODES, PATH_KEYS, THRESHOLD);
+    private static final String TRIM = "trim";
+    private static final List<String> NAMES = Arrays.asList(MODE, TOPIC_MODES, PATH_KEYS, THRESHOLD, TRIM);
 
     private static final int DEFAULT_THRESHOLD = 1_024;
     /** Well over an anchor, so that nothing is folded twice. */
@@ -31,21 +33,23 @@ final class Settings {
 
     static final Settings DEFAULTS = everywhere(Mode.ENFORCE);
 
-    final LongPaths longPaths;
+    final LongValues longValues;
 
     private final Mode mode;
     private final Map<String, Mode> topicModes;
     private final List<String> pathKeys;
+    private final TrimRules trim;
 
-    private Settings(Mode mode, Map<String, Mode> topicModes, List<String> pathKeys, int threshold) {
+    private Settings(Mode mode, Map<String, Mode> topicModes, List<String> pathKeys, int threshold, TrimRules trim) {
+        this.trim = trim;
         this.mode = mode;
         this.topicModes = topicModes;
         this.pathKeys = pathKeys;
-        longPaths = new LongPaths(pathKeys, threshold);
+        longValues = new LongValues(pathKeys, threshold, trim);
     }
 
     static Settings everywhere(Mode mode) {
-        return new Settings(mode, Collections.emptyMap(), Collections.emptyList(), DEFAULT_THRESHOLD);
+        return new Settings(mode, Collections.emptyMap(), Collections.emptyList(), DEFAULT_THRESHOLD, TrimRules.NONE);
     }
 
     /** @throws IllegalArgumentException with a message that names the setting at fault */
@@ -63,7 +67,8 @@ final class Settings {
                 mode(MODE, file.getProperty(MODE, Mode.ENFORCE.toString())),
                 topicModes(file.getProperty(TOPIC_MODES, "")),
                 pathKeys(file.getProperty(PATH_KEYS, "")),
-                threshold(file.getProperty(THRESHOLD, String.valueOf(DEFAULT_THRESHOLD))));
+                threshold(file.getProperty(THRESHOLD, String.valueOf(DEFAULT_THRESHOLD))),
+                TrimRules.parse(TRIM, SettingText.items(TRIM, file.getProperty(TRIM, ""))));
     }
 
     Mode modeOf(String topic) {
@@ -73,7 +78,7 @@ final class Settings {
     @Override
     public String toString() {
         return MODE + "=" + mode + ", " + TOPIC_MODES + "=" + topicModes + ", " + PATH_KEYS + "=" + pathKeys + ", "
-                + THRESHOLD + "=" + longPaths.threshold;
+                + THRESHOLD + "=" + longValues.threshold + ", " + TRIM + "=[" + trim + "]";
     }
 
     private static Mode mode(String setting, String value) {
@@ -102,7 +107,7 @@ final class Settings {
         List<String> keys = SettingText.items(PATH_KEYS, value);
         for (String key : keys) {
             // A message's keys or tags can look like a path, and folding them would change where it is found.
-            if (!LongPaths.canBePathKey(key)
+            if (!LongValues.canBePathKey(key)
                     || MessageConst.STRING_HASH_SET.stream().anyMatch(key::equalsIgnoreCase)) {
                 throw invalid(PATH_KEYS, "header names that mean nothing else to RocketMQ or to a tracer", key);
             }

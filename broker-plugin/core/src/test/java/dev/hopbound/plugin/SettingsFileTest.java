@@ -26,7 +26,7 @@ class SettingsFileTest {
         assertThat(new SettingsFile(path, false, log).get().modeOf("orders")).isEqualTo(Mode.ENFORCE);
         assertThat(log.lines)
                 .containsExactly("INFO Hopbound uses its defaults, as there is no " + path
-                        + ": mode=enforce, topic.modes={}, path.keys=[], path.threshold=1024");
+                        + ": mode=enforce, topic.modes={}, path.keys=[], path.threshold=1024, trim=[]");
     }
 
     @Test
@@ -41,14 +41,15 @@ class SettingsFileTest {
                 "\uFEFFmode = Observe \r\n# 告警\r\ntopic.modes: a=off, ns%b = ENFORCE,\r\npath.keys=x,rpcId\npath.threshold=200 ");
         assertThat(new SettingsFile(path, false, log).get())
                 .hasToString(
-                        "mode=observe, topic.modes={a=off, ns%b=enforce}, path.keys=[x, rpcId], path.threshold=200");
+                        "mode=observe, topic.modes={a=off, ns%b=enforce}, path.keys=[x, rpcId], path.threshold=200, trim=[]");
     }
 
     @Test
     void readsValuesInQuotes() throws IOException {
         write("mode=\"observe\"\ntopic.modes='a=off', 'b=enforce'\npath.keys='x,y'\npath.threshold='200'");
         assertThat(new SettingsFile(path, false, log).get())
-                .hasToString("mode=observe, topic.modes={a=off, b=enforce}, path.keys=[x, y], path.threshold=200");
+                .hasToString(
+                        "mode=observe, topic.modes={a=off, b=enforce}, path.keys=[x, y], path.threshold=200, trim=[]");
     }
 
     @ParameterizedTest

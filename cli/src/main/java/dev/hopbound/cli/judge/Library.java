@@ -33,7 +33,7 @@ public final class Library {
     public Library() {
         try {
             HopboundPropagator propagator = HopboundPropagator.create();
-            editor = propagator.editor(PropertyBudget.CARRIER, PropertyBudget.limits(BUDGET));
+            editor = PropertyBudget.editor(propagator, PropertyBudget.limits(BUDGET));
             fields = Codec.of(propagator).format.fields;
         } catch (IllegalArgumentException badSetting) {
             throw new UnusableInputException(badSetting.getMessage() + ".");

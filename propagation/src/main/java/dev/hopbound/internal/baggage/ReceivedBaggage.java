@@ -6,7 +6,9 @@ import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.baggage.BaggageBuilder;
 import io.opentelemetry.api.baggage.BaggageEntryMetadata;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,12 +50,16 @@ public final class ReceivedBaggage {
         BaggageBuilder builder = Baggage.builder();
         int members = 0;
         int mirrored = 0;
+        // Only a list at the limit needs to know which members repeat a key.
+        Set<String> keys = null;
         boolean clean = header.length() <= limits.maxBytes && header.indexOf('\t') < 0;
         for (int start = 0, end; start <= header.length(); start = end + 1) {
             end = Ascii.nextOrEnd(header, ',', start);
             BaggageHeader.Member member = BaggageHeader.parseMember(header, start, end);
-            if (member == null
-                    || (members >= BaggageLimits.MAX_READ_MEMBERS && !limits.protectedKeys.contains(member.key))) {
+            if (members == BaggageLimits.MAX_READ_MEMBERS && keys == null) {
+                keys = new HashSet<>(builder.build().asMap().keySet());
+            }
+            if (member == null || (keys != null && !admits(keys, member.key, limits))) {
                 clean = false;
                 continue;
             }
@@ -72,6 +78,13 @@ public final class ReceivedBaggage {
         return clean && mirrored == jaeger.size()
                 ? new ReceivedBaggage(w3c, header, jaeger, mirrored == members)
                 : merge(w3c, jaeger, jaegerWins);
+    }
+
+    private static boolean admits(Set<String> keys, String key, BaggageLimits limits) {
+        if (keys.size() < BaggageLimits.MAX_READ_MEMBERS || limits.protectedKeys.contains(key)) {
+            keys.add(key);
+        }
+        return keys.contains(key);
     }
 
     /** Adds the Jaeger fields that the W3C header lacks. Jaeger clients put keys in lower case. */

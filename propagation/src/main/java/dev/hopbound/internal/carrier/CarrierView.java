@@ -60,8 +60,8 @@ public final class CarrierView implements FieldSink {
             jaeger = preferred(field, key, value, jaeger);
         } else if (field.kind == FieldKind.JAEGER_BAGGAGE) {
             jaegerBaggage = jaegerBaggage.read(key, value, format.baggage);
-        } else {
-            dialects = dialects.read(field, key, value);
+        } else if (field.kind != FieldKind.OTHER && field.kind != FieldKind.PARENT_PATH) {
+            dialects = dialects.read(field, key, field.repeats.once(value));
         }
     }
 
@@ -90,9 +90,22 @@ public final class CarrierView implements FieldSink {
                 return true;
             case BAGGAGE:
                 return BaggageHeader.isValid(value);
+            case PARENT_PATH:
+                return dialects.hasPathOf(field.dialect);
             default:
                 return dialects.pathIn(field, key, value) != null;
         }
+    }
+
+    /** Returns whether Hopbound writes a field of this carrier afresh, or passes it on. */
+    public boolean isOurs(String key, String value) {
+        return isRewritten(key, value) || dialects.carries(key);
+    }
+
+    /** Returns whether a field of this carrier is any tracer's. */
+    public boolean isTracing(String key, String value) {
+        Field field = format.fields.find(key);
+        return field != null && (field.isAlwaysTracing || isOurs(key, value));
     }
 
     private String preferred(Field field, String key, String value, @Nullable String earlier) {

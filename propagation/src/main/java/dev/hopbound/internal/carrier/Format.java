@@ -1,7 +1,11 @@
 package dev.hopbound.internal.carrier;
 
 import dev.hopbound.internal.baggage.BaggageLimits;
+import dev.hopbound.internal.dialect.AddedFields;
+import dev.hopbound.internal.dialect.Field;
+import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.dialect.Medium;
 import dev.hopbound.internal.dialect.PathRule;
 
 /** The settings that say how one propagator reads and writes. They have been checked. */
@@ -13,12 +17,34 @@ public final class Format {
     public final FieldTable fields;
     public final BaggageLimits baggage;
     public final boolean alwaysJaeger;
+    public final AddedFields added;
+    public final TrimRules trim;
 
-    public Format(int depthCap, PathRule pathRule, FieldTable fields, BaggageLimits baggage, boolean alwaysJaeger) {
+    public Format(
+            int depthCap,
+            PathRule pathRule,
+            FieldTable fields,
+            BaggageLimits baggage,
+            boolean alwaysJaeger,
+            AddedFields added,
+            TrimRules trim) {
         this.depthCap = depthCap;
         this.pathRule = pathRule;
         this.fields = fields;
         this.baggage = baggage;
         this.alwaysJaeger = alwaysJaeger;
+        this.added = added;
+        this.trim = trim;
+    }
+
+    public Format on(Medium medium) {
+        return new Format(depthCap, pathRule, fields, baggage, alwaysJaeger, added.on(medium), trim.on(medium));
+    }
+
+    /** Returns whether nothing limits what an application or another tracer puts under this key. */
+    public boolean isUnbounded(String key) {
+        Field field = fields.find(key);
+        return (field == null || field.kind == FieldKind.OTHER || (field.isPrefix && field.dialect.sharesNames()))
+                && trim.limitOf(key) == TrimRules.NO_LIMIT;
     }
 }

@@ -1,9 +1,7 @@
 package dev.hopbound.internal.carrier;
 
-import dev.hopbound.internal.baggage.BaggageLimits;
-import dev.hopbound.internal.dialect.DialectRow;
 import dev.hopbound.internal.dialect.Field;
-import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.PathField;
 import dev.hopbound.internal.dialect.PathRule;
 import dev.hopbound.internal.path.Anchor;
@@ -11,10 +9,9 @@ import dev.hopbound.internal.path.CallPath;
 import dev.hopbound.internal.trace.Sampling;
 import dev.hopbound.internal.trace.TraceIds;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Folds a carrier's paths into the anchor of its sender, with no hop added and no other field touched. */
 public final class PathFolder {
@@ -22,20 +19,6 @@ public final class PathFolder {
 
     public PathFolder(Format format) {
         this.format = format;
-    }
-
-    /**
-     * Returns a folder with the default settings.
-     *
-     * @throws IllegalArgumentException if a key is no header name, or has another meaning
-     */
-    public static PathFolder forBuiltInDialects(Collection<String> extraPathKeys) {
-        return new PathFolder(new Format(
-                Format.DEFAULT_DEPTH_CAP,
-                PathRule.REPLACE,
-                new FieldTable(DialectRow.BUILT_IN, extraPathKeys),
-                new BaggageLimits(BaggageLimits.MAX_BYTES, Collections.emptySet()),
-                false));
     }
 
     /**
@@ -47,19 +30,45 @@ public final class PathFolder {
         CarrierView view = CarrierView.of(fields, format);
         Sender sender = view.dialects.paths.length == 0 ? null : ParentResolver.resolve(view, format.depthCap);
         List<Fold> folds = new ArrayList<>();
+        if (sender == null) {
+            return folds;
+        }
         fields.forEach((key, value) -> {
             Field field = value == null || value.length() <= longerThan ? null : format.fields.find(key);
-            PathField id = field == null ? null : view.dialects.pathIn(field, key, value);
-            CallPath path = id == null ? null : id.path;
-            if (sender != null
-                    && id != null
-                    && path != null
-                    && (id.isReplaced(format.pathRule) || format.pathRule == PathRule.DROP)) {
-                String folded = id.folded(format.pathRule, anchorOf(sender, path));
-                folds.add(new Fold(key, folded == null ? "" : folded, path));
+            Fold fold = field == null
+                    ? null
+                    : field.kind == FieldKind.PARENT_PATH
+                            ? parent(field, key, value, view, sender)
+                            : path(view.dialects.pathIn(field, key, value), key, sender);
+            if (fold != null && !fold.value.equals(value)) {
+                folds.add(fold);
             }
         });
         return folds;
+    }
+
+    private @Nullable Fold path(@Nullable PathField id, String key, Sender sender) {
+        if (id == null || id.path == null || !(id.isReplaced(format.pathRule) || format.pathRule == PathRule.DROP)) {
+            return null;
+        }
+        String folded = id.folded(format.pathRule, anchorOf(sender, id.path));
+        return new Fold(key, folded == null ? "" : folded, id.path);
+    }
+
+    /** Beside an anchor, the parent is that without its last level, as its tracer would work it out. */
+    private @Nullable Fold parent(Field field, String key, String value, CarrierView view, Sender sender) {
+        CallPath old = CallPath.parse(value);
+        for (PathField id : view.dialects.paths) {
+            if (old != null && id.path != null && id.field.dialect == field.dialect) {
+                if (format.pathRule == PathRule.DROP) {
+                    return new Fold(key, "", old);
+                }
+                String anchor = anchorOf(sender, id.path).format(id.path.root);
+                boolean stale = id.isReplaced(format.pathRule) || old.isLong();
+                return stale ? new Fold(key, anchor.substring(0, anchor.lastIndexOf('.')), old) : null;
+            }
+        }
+        return null;
     }
 
     private static Anchor anchorOf(Sender sender, CallPath path) {

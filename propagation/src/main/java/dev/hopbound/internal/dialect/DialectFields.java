@@ -11,9 +11,14 @@ import org.jspecify.annotations.Nullable;
 public final class DialectFields {
     public static final DialectFields NONE = new DialectFields(new PathField[0], new PassThroughField[0]);
 
+    private static final int MAX_PREFIXED = 64;
+
     // Arrays, since most often each has one element. They change only while a set is being made.
     public PathField[] paths;
     public PassThroughField[] passedThrough;
+
+    /** Whether the carrier had a real B3 span id, so that those names are not SOFATracer's on this chain. */
+    boolean realB3;
 
     private DialectFields(PathField[] paths, PassThroughField[] passedThrough) {
         this.paths = paths;
@@ -24,8 +29,10 @@ public final class DialectFields {
     public DialectFields read(Field field, String key, String value) {
         DialectFields all = this == NONE ? new DialectFields(paths, passedThrough) : this;
         if (field.kind.isPath()) {
-            all.add(PathField.read(field, key, value));
-        } else if (Utf8.isSafe(value, field.kind.maxBytes)) {
+            PathField path = PathField.read(field, key, value);
+            all.realB3 |= path == null && field.isAlwaysTracing;
+            all.add(path, false);
+        } else if (Utf8.isSafe(value, field.kind.maxBytes) && (!field.isPrefix || hasRoomFor(key, value))) {
             all.add(new PassThroughField(field, key, value));
         } else {
             Rejected.log(field.name, "it is blank, too long, or has a control character");
@@ -42,8 +49,7 @@ public final class DialectFields {
             }
         }
         for (PassThroughField entry : passedThrough) {
-            // Under the drop rule, the path that gave such a key its meaning is gone after one hop.
-            if (entry.field.dialect.commonNames && rule != PathRule.DROP && !hasPathOf(entry.field.dialect)) {
+            if (!isInUse(entry.field.dialect, rule)) {
                 passedThrough = Arrays.stream(passedThrough)
                         .filter(other -> other != entry)
                         .toArray(PassThroughField[]::new);
@@ -66,13 +72,18 @@ public final class DialectFields {
         return paths.length == 0 && passedThrough.length == 0;
     }
 
-    /** Returns both sets. Of two paths under one key, the one that has come further stays. */
-    public DialectFields with(DialectFields other) {
+    /**
+     * Returns both sets.
+     *
+     * @param ownPathsStay whether of two paths under one key this set's stays, and not the one that has come further
+     */
+    public DialectFields with(DialectFields other, boolean ownPathsStay) {
         if (isEmpty() || other.isEmpty()) {
             return isEmpty() ? other : this;
         }
         DialectFields both = new DialectFields(paths.clone(), passedThrough.clone());
-        Arrays.asList(other.paths).forEach(both::add);
+        both.realB3 = realB3 || other.realB3;
+        Arrays.asList(other.paths).forEach(path -> both.add(path, ownPathsStay));
         Arrays.asList(other.passedThrough).forEach(both::add);
         return both;
     }
@@ -81,10 +92,7 @@ public final class DialectFields {
     public @Nullable CallPath deepest() {
         PathField deepest = null;
         for (PathField id : paths) {
-            if (id.path != null
-                    && (deepest == null
-                            || id.hops() > deepest.hops()
-                            || (id.hops() == deepest.hops() && id.field.rank < deepest.field.rank))) {
+            if (id.path != null && (deepest == null || id.isAheadOf(deepest))) {
                 deepest = id;
             }
         }
@@ -95,7 +103,7 @@ public final class DialectFields {
     public @Nullable PathField replaced(PathRule rule) {
         PathField replaced = null;
         for (PathField id : paths) {
-            if (id.isReplaced(rule) && (replaced == null || id.hops() > replaced.hops())) {
+            if (id.isReplaced(rule) && (replaced == null || id.isAheadOf(replaced))) {
                 replaced = id;
             }
         }
@@ -107,8 +115,8 @@ public final class DialectFields {
         String traceId = null;
         int rank = Integer.MAX_VALUE;
         for (PathField id : paths) {
-            if (id.packed != null && id.packed.traceId != null && id.field.rank < rank) {
-                traceId = id.packed.traceId;
+            if (id.traceId() != null && id.field.rank < rank) {
+                traceId = id.traceId();
                 rank = id.field.rank;
             }
         }
@@ -135,7 +143,7 @@ public final class DialectFields {
         return stated;
     }
 
-    private void add(@Nullable PathField id) {
+    private void add(@Nullable PathField id, boolean earlierStays) {
         if (id == null) {
             return;
         }
@@ -143,7 +151,8 @@ public final class DialectFields {
             PathField other = paths[i];
             if (other.field.name.equals(id.field.name)) {
                 boolean betterSpelt = !id.key.equals(other.key) && id.field.prefers(id.key, other.key);
-                paths[i] = id.hops() > other.hops() || (id.hops() == other.hops() && betterSpelt) ? id : other;
+                boolean better = id.hops() > other.hops() || (id.hops() == other.hops() && betterSpelt);
+                paths[i] = better && !earlierStays ? id : other;
                 return;
             }
         }
@@ -153,7 +162,7 @@ public final class DialectFields {
     private void add(PassThroughField entry) {
         for (int i = 0; i < passedThrough.length; i++) {
             PassThroughField other = passedThrough[i];
-            if (other.field.name.equals(entry.field.name)) {
+            if (entry.field.isPrefix ? other.key.equals(entry.key) : other.field.name.equals(entry.field.name)) {
                 passedThrough[i] = entry.field.prefers(entry.key, other.key) ? entry : other;
                 return;
             }
@@ -162,13 +171,52 @@ public final class DialectFields {
     }
 
     private boolean isTracers(PathField id) {
-        return !id.doubtful
-                || Arrays.stream(passedThrough)
-                        .anyMatch(entry -> entry.field.kind == FieldKind.LEGACY_TRACE_ID
-                                && entry.field.dialect == id.field.dialect);
+        return !id.doubtful || carried(id.field.dialect, FieldKind.LEGACY_TRACE_ID) != null;
     }
 
-    private boolean hasPathOf(DialectRow dialect) {
+    /** Returns whether the fields under a dialect's keys are that tracer's. */
+    private boolean isInUse(DialectRow dialect, PathRule rule) {
+        if ((dialect.names != DialectRow.Names.COMMON && !dialect.sharesNames()) || hasPathOf(dialect)) {
+            return true;
+        }
+        // Under the drop rule, the path that gave such a key its meaning is gone after one hop.
+        return rule == PathRule.DROP
+                && (!dialect.sharesNames() || (!realB3 && isNoB3Id(carried(dialect, FieldKind.LEGACY_TRACE_ID))));
+    }
+
+    private static boolean isNoB3Id(@Nullable String traceId) {
+        return traceId != null && traceId.length() != 16 && traceId.length() != 32;
+    }
+
+    /** The keys with a prefix share the limit of one field. */
+    private boolean hasRoomFor(String key, String value) {
+        int bytes = key.length() + Utf8.length(value);
+        int count = 0;
+        for (PassThroughField entry : passedThrough) {
+            if (entry.field.isPrefix && !entry.key.equals(key)) {
+                bytes += entry.key.length() + Utf8.length(entry.value);
+                count++;
+            }
+        }
+        return count < MAX_PREFIXED && bytes <= FieldKind.LEGACY_BAGGAGE.maxBytes && FieldTable.isKey(key);
+    }
+
+    /** Returns whether a field of the carrier is passed on as it came. */
+    public boolean carries(String key) {
+        return Arrays.stream(passedThrough).anyMatch(entry -> entry.key.equals(key));
+    }
+
+    @Nullable
+    String carried(DialectRow dialect, FieldKind kind) {
+        for (PassThroughField entry : passedThrough) {
+            if (entry.field.dialect == dialect && entry.field.kind == kind) {
+                return entry.value;
+            }
+        }
+        return null;
+    }
+
+    public boolean hasPathOf(DialectRow dialect) {
         for (PathField id : paths) {
             if (id.field.dialect == dialect) {
                 return true;

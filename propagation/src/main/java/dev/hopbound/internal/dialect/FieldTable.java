@@ -1,5 +1,7 @@
 package dev.hopbound.internal.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.baggage.JaegerBaggage;
 import dev.hopbound.internal.path.CallPath;
@@ -19,17 +21,25 @@ public final class FieldTable {
     public static final String PARKED_AT = "hopbound-parked-at";
 
     private static final int MAX_KEY_LENGTH = 64;
-    private static final int BUCKETS = 256;
-    private static final DialectRow STANDARD = DialectRow.named("standard", "")
-            .with(FieldKind.TRACEPARENT, TraceParent.KEY)
-            .with(FieldKind.TRACESTATE, TraceStateHeader.KEY)
-            .with(FieldKind.BAGGAGE, BaggageHeader.KEY)
-            .with(FieldKind.JAEGER, JaegerHeader.KEY)
-            .with(FieldKind.MARK, PARKED_AT);
-    private static final Field JAEGER_BAGGAGE = new Field(JaegerBaggage.PREFIX, FieldKind.JAEGER_BAGGAGE, STANDARD, -1);
+    private static final int BUCKETS = 1_024;
 
-    private final List<Field> fields = new ArrayList<>();
-    private final Field[][] buckets = new Field[BUCKETS][0];
+    private static final DialectRow STANDARD = new DialectRow("standard", "", DialectRow.Names.OWN)
+            .with(FieldKind.TRACEPARENT, TraceParent.KEY, Repeats.JOINED)
+            .with(FieldKind.TRACESTATE, TraceStateHeader.KEY, Repeats.TRACESTATE)
+            .with(FieldKind.BAGGAGE, BaggageHeader.KEY, Repeats.BAGGAGE)
+            .with(FieldKind.JAEGER, JaegerHeader.KEY, Repeats.JOINED)
+            .with(FieldKind.JAEGER_BAGGAGE, JaegerBaggage.PREFIX + '*')
+            .with(FieldKind.MARK, PARKED_AT);
+
+    private final List<DialectRow> rows = new ArrayList<>();
+    private final List<Field> read = new ArrayList<>();
+    private final Field[][] buckets = new Field[BUCKETS][];
+    private Field[] prefixes = {};
+
+    /** A bit for the first letter of each prefix, so that most keys are compared with none. */
+    private int prefixLetters;
+
+    private int count;
 
     /**
      * @param dialects in order of precedence
@@ -37,13 +47,22 @@ public final class FieldTable {
      * @throws IllegalArgumentException if a key is no header name, or has another meaning
      */
     public FieldTable(List<DialectRow> dialects, Collection<String> pathKeys) {
+        Arrays.fill(buckets, new Field[0]);
         add(STANDARD, "");
-        dialects.forEach(dialect -> add(dialect, DialectRow.settingOf(dialect.name)));
+        for (DialectRow dialect : dialects) {
+            if (!givesWay(dialect, dialects, pathKeys)) {
+                rows.add(dialect);
+                add(dialect, DialectRow.settingOf(dialect.name));
+            }
+        }
         for (String key : pathKeys) {
             Field known = find(key);
-            if (known == null || !known.kind.isPath()) {
+            if (known == null || !(known.kind.isPath() || known.kind == FieldKind.PARENT_PATH)) {
                 add(DialectRow.named(key, "0").with(FieldKind.PATH, key), "otel.hopbound.path.keys");
             }
+        }
+        for (DialectRow other : Dialects.OTHERS) {
+            other.keys.keySet().stream().filter(key -> find(key) == null).forEach(key -> add(key, other));
         }
     }
 
@@ -60,7 +79,12 @@ public final class FieldTable {
                 return field;
             }
         }
-        return Ascii.startsWithIgnoreCase(key, JaegerBaggage.PREFIX) ? JAEGER_BAGGAGE : null;
+        for (int i = 0; (prefixLetters & 1 << key.charAt(0)) != 0 && i < prefixes.length; i++) {
+            if (Ascii.startsWithIgnoreCase(key, prefixes[i].name)) {
+                return prefixes[i];
+            }
+        }
+        return null;
     }
 
     /** Returns the path in this field, if the key is a dialect's and the value holds one. */
@@ -73,29 +97,63 @@ public final class FieldTable {
     /** Returns whether this field holds a path longer than any that Hopbound writes. */
     public boolean holdsLongPath(@Nullable String key, String value) {
         CallPath path = value.length() > CallPath.MAX_WRITTEN_LENGTH ? pathIn(key, value) : null;
-        return path != null && path.length() > CallPath.MAX_WRITTEN_LENGTH;
+        return path != null && path.isLong();
     }
 
+    /** Returns the fields that extraction reads and that can be asked for by name. */
     public List<Field> all() {
-        return fields;
+        return read;
+    }
+
+    /** Returns the hierarchical tracers' rows. */
+    List<DialectRow> rows() {
+        return rows;
+    }
+
+    /** Where a tracer has several rows or shares its names, what the user says of one of those keys comes first. */
+    private static boolean givesWay(DialectRow row, List<DialectRow> dialects, Collection<String> pathKeys) {
+        if (!row.sharesNames() && !row.media.contains(Medium.DUBBO)) {
+            return false;
+        }
+        return (row.keys.containsValue(FieldKind.REQUEST_ID)
+                        && pathKeys.stream().anyMatch(row::hasKey))
+                || dialects.stream()
+                        .filter(other -> other.names == DialectRow.Names.THE_USERS)
+                        .anyMatch(other -> other.keys.keySet().stream().anyMatch(row::hasKey));
     }
 
     private void add(DialectRow dialect, String setting) {
-        dialect.keys.forEach((key, kind) -> {
-            if (!isKey(key) || find(key) != null) {
+        for (String key : dialect.keys.keySet()) {
+            Field known = find(key);
+            if (!isKey(key) || (known != null && (!known.isPrefix || known.dialect == STANDARD))) {
                 throw new IllegalArgumentException(setting + " takes header names of at most " + MAX_KEY_LENGTH
                         + " characters that have no other meaning, not '" + key + "'");
             }
-            Field field = new Field(key, kind, dialect, fields.size());
-            fields.add(field);
-            int index = bucketOf(key);
-            buckets[index] = Arrays.copyOf(buckets[index], buckets[index].length + 1);
-            buckets[index][buckets[index].length - 1] = field;
-        });
+            add(key, dialect);
+        }
     }
 
-    /** The low bits of a letter are the same in both cases. */
+    private void add(String key, DialectRow dialect) {
+        Field field = new Field(key, requireNonNull(dialect.keys.get(key)), dialect, count++);
+        if (field.isPrefix) {
+            prefixes = with(prefixes, field);
+            prefixLetters |= 1 << key.charAt(0);
+            return;
+        }
+        buckets[bucketOf(key)] = with(buckets[bucketOf(key)], field);
+        if (field.kind != FieldKind.OTHER && field.kind != FieldKind.PARENT_PATH) {
+            read.add(field);
+        }
+    }
+
+    private static Field[] with(Field[] fields, Field another) {
+        Field[] longer = Arrays.copyOf(fields, fields.length + 1);
+        longer[fields.length] = another;
+        return longer;
+    }
+
+    /** The low five bits of a letter, which are also all that a shift uses, are the same in both cases. */
     private static int bucketOf(String key) {
-        return (key.length() * 31 + (key.charAt(0) & 0x1f)) & (BUCKETS - 1);
+        return (key.length() << 5 | (key.charAt(0) & 0x1f)) & (BUCKETS - 1);
     }
 }

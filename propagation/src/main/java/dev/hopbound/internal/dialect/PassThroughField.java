@@ -11,4 +11,8 @@ public final class PassThroughField {
         this.key = key;
         this.value = value;
     }
+
+    public String valueOn(Medium medium) {
+        return field.isPrefix ? SofaBaggage.forMedium(value, medium) : value;
+    }
 }

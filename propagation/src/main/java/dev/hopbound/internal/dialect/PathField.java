@@ -3,6 +3,7 @@ package dev.hopbound.internal.dialect;
 import dev.hopbound.internal.log.Rejected;
 import dev.hopbound.internal.path.Anchor;
 import dev.hopbound.internal.path.CallPath;
+import dev.hopbound.internal.path.RequestId;
 import org.jspecify.annotations.Nullable;
 
 /** A hierarchical id as it came: its key, its path, and whatever else its value held. */
@@ -13,7 +14,7 @@ public final class PathField {
     public final String key;
     public final @Nullable CallPath path;
 
-    final Field field;
+    public final Field field;
 
     /** Null where the value is the path. */
     final @Nullable SofaValue packed;
@@ -40,11 +41,17 @@ public final class PathField {
                     ? Rejected.because(field.name, "it has neither a trace id nor a path")
                     : new PathField(field, key, packed.path, packed, false);
         }
-        if (field.kind != FieldKind.PATH) {
+        if (!field.kind.isPath()) {
             return null;
         }
-        CallPath path = CallPath.parse(value, 0, value.length(), root);
-        return path == null
+        CallPath path = field.kind == FieldKind.REQUEST_ID
+                ? RequestId.parse(value)
+                : field.dialect.names == DialectRow.Names.THE_USERS
+                        ? CallPath.parseAnySpelling(value, root)
+                        : CallPath.parse(value, 0, value.length(), root);
+        // Some B3 tracers leave out an id's leading zeros, but none has an id of zero.
+        boolean mayBeB3 = path != null && field.dialect.sharesNames() && path.isDotted() && path.depth == 1;
+        return path == null || (mayBeB3 && !value.equals(root))
                 ? Rejected.because(field.name, "it is not a path")
                 : new PathField(field, key, path, null, isDoubtful(field.dialect, path));
     }
@@ -56,12 +63,12 @@ public final class PathField {
     }
 
     private static boolean isDoubtful(DialectRow dialect, CallPath path) {
-        if (path.anchor != null || path.hasPrefix() || path.length() > CallPath.MAX_WRITTEN_LENGTH) {
+        if (path.anchor != null || path.hasPrefix() || path.isLong() || path.isRequestId()) {
             return false;
         }
         boolean rooted = path.startsWith(dialect.root) || path.startsWith("0") || path.startsWith("1");
-        if (!dialect.commonNames) {
-            return !rooted && path.depth == 1;
+        if (dialect.names != DialectRow.Names.COMMON) {
+            return !rooted && (path.depth == 1 || !path.isDotted());
         }
         boolean firstCall = path.startsWith("1.1") || path.startsWith("0.1");
         return !rooted || (path.depth <= MAX_LEVELS_IN_DOUBT && !firstCall);
@@ -69,6 +76,11 @@ public final class PathField {
 
     public int hops() {
         return path == null ? 0 : path.hops();
+    }
+
+    /** Returns whether it has come further than another, or as far and its key has precedence. */
+    boolean isAheadOf(PathField other) {
+        return hops() > other.hops() || (hops() == other.hops() && field.rank < other.field.rank);
     }
 
     /** Returns the value for the next hop, or null for none. Each call stands for another child. */
@@ -79,12 +91,26 @@ public final class PathField {
 
     /** Returns the value with the anchor in place of its path, or with no path if the rule drops it. */
     public @Nullable String folded(PathRule rule, Anchor anchor) {
+        if (path != null && rule == PathRule.DROP && path.isRequestId()) {
+            return path.spell(path.root);
+        }
         return pack(path == null || rule == PathRule.DROP ? null : path.withPrefix(anchor.format(path.root)));
     }
 
     /** Returns whether the next hop will not carry this path on. */
     public boolean isReplaced(PathRule rule) {
-        return path != null && !path.isBareAnchor() && (rule != PathRule.PRESERVE || path.child(1) == null);
+        if (path == null || path.isBareAnchor()) {
+            return false;
+        }
+        return rule == PathRule.DROP
+                ? !path.isRequestId() || path.depth > 1
+                : rule == PathRule.REPLACE || path.child(1) == null;
+    }
+
+    /** Returns the trace id that its value holds, if any. */
+    @Nullable
+    String traceId() {
+        return packed != null ? packed.traceId : path != null && path.isRequestId() ? path.root : null;
     }
 
     private @Nullable String pack(@Nullable String newPath) {

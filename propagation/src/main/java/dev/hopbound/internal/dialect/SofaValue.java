@@ -29,7 +29,7 @@ final class SofaValue {
 
     private final boolean encoded;
     private String samplePair = "";
-    private final StringBuilder baggage = new StringBuilder();
+    final StringBuilder baggage = new StringBuilder();
 
     private SofaValue(String value, String root) {
         encoded = value.startsWith("tcid%3D");
@@ -70,8 +70,12 @@ final class SofaValue {
             return newPath == null ? null : rest;
         }
         String plain = "tcid=" + traceId + '&' + rest;
+        return encoded ? formEncode(plain) : plain;
+    }
+
+    static String formEncode(String text) {
         try {
-            return encoded ? URLEncoder.encode(plain, "UTF-8") : plain;
+            return URLEncoder.encode(text, "UTF-8");
         } catch (UnsupportedEncodingException e) {
             throw new AssertionError("every Java has UTF-8", e);
         }

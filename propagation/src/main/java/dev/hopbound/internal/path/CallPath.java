@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A value of over 128 characters is a path if either of its ends looks like one, since a tracer appends its levels
- * to whatever it is given. Any other value is the application's.
+ * to whatever it is given. Any other value is the application's. .NET's {@link RequestId} is a path too.
  */
 public final class CallPath {
     /** The longest path that Hopbound writes, without its prefix. */
@@ -26,6 +26,14 @@ public final class CallPath {
     private static final int MAX_ROOT_DIGITS = 9;
     private static final int MAX_SHORT_LENGTH = 128;
     private static final int END_LENGTH = 64;
+
+    private static final String OTHER_SEPARATORS = "-_:/";
+
+    /** Stands for .NET's spelling, which has a bar before the levels and a dot after them. */
+    static final char REQUEST_ID = '|';
+
+    /** What the tracer writes between levels. */
+    private final char spelling;
 
     /** The caller's name with its bar, or nothing. */
     private final String prefix;
@@ -42,15 +50,18 @@ public final class CallPath {
     /** The number of levels, as written. */
     public final int depth;
 
-    private CallPath(String value, int start, int end, String prefix, String usualRoot, @Nullable Anchor anchor) {
+    /** @param value with dots between its levels, whatever the spelling */
+    CallPath(String value, int start, int end, String prefix, String root, @Nullable Anchor anchor, char spelling) {
         this.prefix = prefix;
+        this.root = root;
         this.anchor = anchor;
+        this.spelling = spelling;
         length = end - start;
-        text = length > MAX_SHORT_LENGTH ? PathSummary.of(value, start, end) : value.substring(start, end);
-        int rootEnd = rootEnd(value, start, end);
-        boolean usual = rootEnd - start == usualRoot.length() && value.startsWith(usualRoot, start);
-        root = usual || rootEnd == start ? usualRoot : value.substring(start, rootEnd);
-        PathDigest scan = anchor != null && end == rootEnd + Anchor.LENGTH ? null : PathDigest.of(value, start, end);
+        text = length > MAX_SHORT_LENGTH
+                ? PathSummary.of(value, start, end, isRequestId())
+                : value.substring(start, end);
+        boolean bare = anchor != null && length == root.length() + Anchor.LENGTH;
+        PathDigest scan = bare ? null : PathDigest.of(value, start, end);
         depth = 1 + (scan == null ? Anchor.LEVELS : scan.separators);
         digest = scan == null ? 0 : scan.digest;
     }
@@ -69,17 +80,52 @@ public final class CallPath {
         // Most often it is a bare anchor, which needs none of the checks below.
         Anchor bare = end - rootEnd(value, from, end) == Anchor.LENGTH ? anchorAt(value, from, end) : null;
         if (bare != null) {
-            return new CallPath(value, from, end, "", usualRoot, bare);
+            return new CallPath(value, from, end, "", rootOf(value, from, end, usualRoot), bare, '.');
         }
-        int searchEnd = Math.min(end, from + PREFIX_SEARCH);
-        int bar = Ascii.indexOf(value, '|', from, searchEnd);
-        int start = bar == searchEnd ? from : bar + 1;
+        return parse(value, from, levelsStart(value, from, end), end, usualRoot, '.');
+    }
+
+    /** For a tracer that is not built in, whose levels may be .NET's, or be joined by a dash or the like. */
+    public static @Nullable CallPath parseAnySpelling(String value, String usualRoot) {
+        CallPath path = RequestId.parse(value);
+        path = path != null ? path : parse(value, 0, value.length(), usualRoot);
+        if (path != null) {
+            return path;
+        }
+        int start = levelsStart(value, 0, value.length());
+        int other = start;
+        while (other < value.length() && (Ascii.isDigit(value.charAt(other)) || value.charAt(other) == '.')) {
+            other++;
+        }
+        if (other == value.length() || OTHER_SEPARATORS.indexOf(value.charAt(other)) < 0) {
+            return null;
+        }
+        char separator = value.charAt(other);
+        String dotted = value.substring(0, start) + value.substring(start).replace(separator, '.');
+        return parse(dotted, 0, start, dotted.length(), usualRoot, separator);
+    }
+
+    private static @Nullable CallPath parse(
+            String value, int from, int start, int end, String usualRoot, char spelling) {
         if (!isPath(value, start, end)) {
             return null;
         }
         String prefix = value.substring(from, start);
         String safePrefix = Utf8.isSafe(prefix, MAX_PREFIX_BYTES) ? prefix : "";
-        return new CallPath(value, start, end, safePrefix, usualRoot, anchorAt(value, start, end));
+        String root = rootOf(value, start, end, usualRoot);
+        return new CallPath(value, start, end, safePrefix, root, anchorAt(value, start, end), spelling);
+    }
+
+    private static int levelsStart(String value, int from, int end) {
+        int searchEnd = Math.min(end, from + PREFIX_SEARCH);
+        int bar = Ascii.indexOf(value, '|', from, searchEnd);
+        return bar == searchEnd ? from : bar + 1;
+    }
+
+    private static String rootOf(String value, int start, int end, String usualRoot) {
+        int rootEnd = rootEnd(value, start, end);
+        boolean usual = rootEnd - start == usualRoot.length() && value.startsWith(usualRoot, start);
+        return usual || rootEnd == start ? usualRoot : value.substring(start, rootEnd);
     }
 
     /** Returns whether the text can be the first level of an anchor. */
@@ -103,7 +149,7 @@ public final class CallPath {
     }
 
     public String summary() {
-        return length > MAX_SHORT_LENGTH ? text : PathSummary.of(text, 0, length);
+        return length > MAX_SHORT_LENGTH ? text : PathSummary.of(text, 0, length, isRequestId());
     }
 
     /** Returns the length without the prefix. */
@@ -126,13 +172,33 @@ public final class CallPath {
         return !prefix.isEmpty();
     }
 
-    public String withPrefix(String levels) {
-        return prefix.isEmpty() ? levels : prefix + levels;
+    /** Returns whether it is longer than any path that Hopbound writes. */
+    public boolean isLong() {
+        return length - (isRequestId() ? root.length() : 0) > MAX_WRITTEN_LENGTH;
     }
 
-    /** Returns the path of a child, or null if that would be too long to write. */
+    /** Returns whether it is .NET's. Its root is then its trace id. */
+    public boolean isRequestId() {
+        return spelling == REQUEST_ID;
+    }
+
+    public boolean isDotted() {
+        return spelling == '.';
+    }
+
+    /** Returns dotted levels as this path's tracer writes them. */
+    public String spell(String levels) {
+        return isRequestId() ? RequestId.format(levels) : isDotted() ? levels : levels.replace('.', spelling);
+    }
+
+    /** Returns the value of a field that holds other levels in place of these. */
+    public String withPrefix(String levels) {
+        return prefix.isEmpty() ? spell(levels) : prefix + spell(levels);
+    }
+
+    /** Returns the path of a child, or null if that would be too long to write or is .NET's to name. */
     public @Nullable String child(int index) {
-        String child = length < MAX_WRITTEN_LENGTH ? text + '.' + index : null;
+        String child = length < MAX_WRITTEN_LENGTH && !isRequestId() ? text + '.' + index : null;
         return child != null && child.length() <= MAX_WRITTEN_LENGTH ? child : null;
     }
 

@@ -9,10 +9,11 @@ final class PathSummary {
 
     private PathSummary() {}
 
-    static String of(String text, int start, int end) {
+    /** @param checked whether every character is known to be fit for a log. Otherwise only digits are shown */
+    static String of(String text, int start, int end, boolean checked) {
         StringBuilder out = new StringBuilder(WINDOW);
         if (end - start <= 2 * WINDOW) {
-            appendRuns(text, start, end, out);
+            appendRuns(text, start, end, checked, out);
             return out.toString();
         }
         // Each window shrinks to whole levels, unless it lies within one.
@@ -21,13 +22,13 @@ final class PathSummary {
             headEnd--;
         }
         int tailStart = levelEnd(text, end - WINDOW - 1, end) + 1;
-        appendRuns(text, start, headEnd == start ? start + WINDOW : headEnd, out);
+        appendRuns(text, start, headEnd == start ? start + WINDOW : headEnd, checked, out);
         out.append(" … ");
-        appendRuns(text, tailStart >= end ? end - WINDOW : tailStart, end, out);
+        appendRuns(text, tailStart >= end ? end - WINDOW : tailStart, end, checked, out);
         return out.toString();
     }
 
-    private static void appendRuns(String text, int start, int end, StringBuilder out) {
+    private static void appendRuns(String text, int start, int end, boolean checked, StringBuilder out) {
         for (int level = start; level < end; ) {
             int length = levelEnd(text, level, end) - level;
             int runEnd = level + length;
@@ -37,7 +38,7 @@ final class PathSummary {
                 count++;
             }
             for (int i = level; i < level + length; i++) {
-                out.append(Ascii.isDigit(text.charAt(i)) ? text.charAt(i) : '?');
+                out.append(checked || Ascii.isDigit(text.charAt(i)) ? text.charAt(i) : '?');
             }
             if (count > 1) {
                 out.append('×').append(count);

@@ -105,6 +105,12 @@ public final class Lineage {
         return chainText.equals(UNKNOWN_CHAIN) ? new Lineage(traceId, hops, depth, tag, undecided) : this;
     }
 
+    /** Returns whether the other is in this chain, or may be since this one has no id yet. */
+    public boolean isInChainOf(Lineage other) {
+        return chainText.equals(UNKNOWN_CHAIN)
+                || chainText.regionMatches(chainStart, other.chainText, other.chainStart, CHAIN_LENGTH);
+    }
+
     /** Returns the last eight digits of the span id that was sent with this lineage. */
     public String spanIdEnd() {
         byte[] out = new byte[Word.LENGTH];

@@ -10,10 +10,12 @@ public enum Sampling {
     UNDECIDED;
 
     public static Sampling parse(String flag) {
-        if (flag.equals("1") || Ascii.equalsIgnoreCase(flag, "true") || flag.equals("s1")) {
+        if (flag.equals("1") || Ascii.equalsIgnoreCase(flag, "true") || Ascii.equalsIgnoreCase(flag, "s1")) {
             return SAMPLED;
         }
-        return flag.equals("0") || Ascii.equalsIgnoreCase(flag, "false") || flag.equals("s0") ? UNSAMPLED : UNDECIDED;
+        return flag.equals("0") || Ascii.equalsIgnoreCase(flag, "false") || Ascii.equalsIgnoreCase(flag, "s0")
+                ? UNSAMPLED
+                : UNDECIDED;
     }
 
     public Sampling or(Sampling fallback) {

@@ -39,6 +39,9 @@ final class DeclarativeModel {
         if (find(entries, JAEGER) != null) {
             settings.putIfAbsent("jaeger_always", "true");
         }
+        if (find(entries, "b3multi") != null) {
+            settings.putIfAbsent("b3_reserved", "true");
+        }
         // Left in the list, the others would overwrite Hopbound's fields and undo its rollover.
         entries.removeIf(entry -> REPLACED.contains(nameOf(entry)));
         // The last propagator's span context wins, and only Hopbound's holds the lineage.

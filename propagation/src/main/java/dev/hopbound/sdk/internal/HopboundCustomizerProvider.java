@@ -40,6 +40,9 @@ public final class HopboundCustomizerProvider implements AutoConfigurationCustom
             if (names.contains(JAEGER) && config.getString(Settings.JAEGER_ALWAYS) == null) {
                 overrides.put(Settings.JAEGER_ALWAYS, "true");
             }
+            if (names.contains("b3multi") && config.getString(Settings.B3_RESERVED) == null) {
+                overrides.put(Settings.B3_RESERVED, "true");
+            }
             names.removeAll(REPLACED);
             // The last propagator's span context wins, and only Hopbound's holds the lineage.
             names.removeIf(HopboundPropagatorProvider.NAME::equals);

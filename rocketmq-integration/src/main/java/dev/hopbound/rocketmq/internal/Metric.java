@@ -15,6 +15,7 @@ public enum Metric {
     ROLLOVERS("hopbound.rollovers", "{trace}", "Traces started at the depth cap"),
     SHED_BAGGAGE("hopbound.baggage.shed", "{entry}", "Baggage entries left off a message"),
     NEAR_LIMIT("hopbound.messages.near_limit", "{message}", "Messages within 1,024 bytes of the limit"),
+    GROWN("hopbound.properties.grown", "{property}", "Large properties that grew from a delivery to its resend"),
     RUNAWAYS("hopbound.messages.runaway", "{message}", "Deliveries past the limit on hops"),
     DEAD_LETTERS("hopbound.messages.dead_lettered", "{message}", "Runaway messages that were dead-lettered"),
     FAILURES("hopbound.failures", "{failure}", "Failures that the hooks kept from the application");

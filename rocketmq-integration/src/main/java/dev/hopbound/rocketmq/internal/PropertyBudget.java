@@ -1,7 +1,10 @@
 package dev.hopbound.rocketmq.internal;
 
 import dev.hopbound.HeaderCarrier;
+import dev.hopbound.HeaderEditor;
+import dev.hopbound.HopboundPropagator;
 import dev.hopbound.SizeLimits;
+import dev.hopbound.Transport;
 import dev.hopbound.internal.text.Utf8;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +20,13 @@ public final class PropertyBudget {
     /** Properties over this are in the danger zone. */
     public static final int BUDGET = LIMIT - RESERVE;
 
-    public static final HeaderCarrier<Map<String, String>> CARRIER = new MapCarrier();
-
     private static final int SEPARATORS = 2;
 
     private PropertyBudget() {}
+
+    public static HeaderEditor<Map<String, String>> editor(HopboundPropagator propagator, SizeLimits limits) {
+        return propagator.editor(new MapCarrier(), limits).withTransport(Transport.ROCKETMQ);
+    }
 
     public static SizeLimits limits(int budget) {
         return SizeLimits.ofBytes(Math.max(0, budget)).withFieldOverhead(SEPARATORS);
@@ -47,13 +52,18 @@ public final class PropertyBudget {
 
     /** Counts bytes only if the number of characters leaves it in doubt. */
     public static boolean isOver(int budget, Map<String, String> properties) {
+        return mostBytesOf(properties) > budget && sizeOf(properties) > budget;
+    }
+
+    /** Returns what the properties could take at most, from their number of characters. */
+    public static long mostBytesOf(Map<String, String> properties) {
         long chars = 0;
         for (Map.Entry<String, String> property : properties.entrySet()) {
             chars += String.valueOf(property.getKey()).length()
                     + String.valueOf(property.getValue()).length()
                     + 1;
         }
-        return chars * Utf8.MAX_BYTES_PER_CHAR > budget && sizeOf(properties) > budget;
+        return chars * Utf8.MAX_BYTES_PER_CHAR;
     }
 
     private static final class MapCarrier implements HeaderCarrier<Map<String, String>> {

@@ -48,12 +48,24 @@ final class PropagatorOverlay implements TextMapPropagator {
             others.inject(context, carrier, setter);
             return;
         }
+        boolean[] realB3 = {false};
         others.inject(context, carrier, (target, key, value) -> {
             if (!W3C.contains(key)) {
+                realB3[0] |= isB3(key);
                 setter.set(target, key, value);
             }
         });
-        hopbound.inject(context, carrier, setter);
+        // Hopbound may have SOFATracer's values for the same names.
+        hopbound.inject(
+                context,
+                carrier,
+                !realB3[0]
+                        ? setter
+                        : (target, key, value) -> {
+                            if (!isB3(key)) {
+                                setter.set(target, key, value);
+                            }
+                        });
     }
 
     /** Hopbound comes last, because only its span context holds the lineage. */
@@ -72,6 +84,10 @@ final class PropagatorOverlay implements TextMapPropagator {
         BaggageBuilder both = theirBaggage.toBuilder();
         ownBaggage.forEach((key, entry) -> both.put(key, entry.getValue(), entry.getMetadata()));
         return result.with(both.build());
+    }
+
+    private static boolean isB3(String key) {
+        return key.regionMatches(true, 0, "X-B3-", 0, "X-B3-".length());
     }
 
     @Override

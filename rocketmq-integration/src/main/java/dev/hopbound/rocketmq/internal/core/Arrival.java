@@ -18,6 +18,8 @@ public final class Arrival {
     /** The bytes of its properties before they were compacted, if any metric needs them. */
     final int size;
 
+    LargeValues large = LargeValues.NONE;
+
     Arrival(Mode mode, Destination destination, Map<String, String> properties, Context extracted, boolean atLimit) {
         this.mode = mode;
         this.destination = destination;

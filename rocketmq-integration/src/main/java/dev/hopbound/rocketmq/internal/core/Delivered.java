@@ -3,6 +3,8 @@ package dev.hopbound.rocketmq.internal.core;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.ReceivedState;
+import dev.hopbound.internal.dialect.Field;
+import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.trace.TraceParent;
 import io.opentelemetry.api.baggage.Baggage;
@@ -66,7 +68,7 @@ public final class Delivered implements ImplicitContextKeyed {
         if (identity == null && extracted != Context.root()) {
             Object token = new Object();
             properties.forEach((key, value) -> {
-                if (value != null && fields.find(key) != null) {
+                if (value != null && isRead(fields.find(key))) {
                     LEGACY_VALUES.put(value, token);
                 }
             });
@@ -103,6 +105,7 @@ public final class Delivered implements ImplicitContextKeyed {
         return current.with(Span.fromContext(traced))
                 .with(baggage)
                 .with(ReceivedState.orNothing(traced))
+                .with(LargeValues.in(traced))
                 .with(delivered);
     }
 
@@ -118,6 +121,10 @@ public final class Delivered implements ImplicitContextKeyed {
     @Override
     public Context storeInContext(Context context) {
         return context.with(KEY, this);
+    }
+
+    private static boolean isRead(@Nullable Field field) {
+        return field != null && field.kind != FieldKind.OTHER;
     }
 
     private static Delivered in(Context context) {

@@ -15,6 +15,8 @@ public final class Delivery extends Operation {
     @Nullable
     Context traced;
 
+    LargeValues large = LargeValues.NONE;
+
     private final @Nullable SocketAddress broker;
     private @Nullable Thread opener;
     private @Nullable ThreadScope scope;

@@ -18,7 +18,7 @@ public final class Destination {
     private final @Nullable Recorder recorder;
     private final PropertyLimit limit;
     private final Metrics.Side side;
-    private final Attributes attributes;
+    final Attributes attributes;
 
     /** @param attributes what its measurements are filed under */
     Destination(Metrics metrics, Metrics.Side side, String topic, String group, Attributes attributes) {

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.hopbound.internal.ChainAttributes;
 import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.ReceivedState;
+import dev.hopbound.internal.carrier.Growth;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.Metric;
+import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.context.Context;
@@ -38,14 +40,23 @@ public final class Inbound {
         }
         Context extracted = parts.editor.extract(properties);
         Destination destination = parts.metrics.processing(topic, group);
-        Arrival arrival = new Arrival(mode, destination, properties, extracted, parts.limit.isInDangerZone(properties));
-        if (compacts
-                && mode == Mode.ENFORCE
-                && (arrival.atLimit || ReceivedState.orNothing(extracted).replaced != null)) {
+        long mostBytes = PropertyBudget.mostBytesOf(properties);
+        boolean atLimit = mostBytes > parts.limit.budget && parts.limit.isInDangerZone(properties);
+        Arrival arrival = new Arrival(mode, destination, properties, extracted, atLimit);
+        arrival.large = mostBytes < Growth.LARGE_BYTES ? LargeValues.NONE : LargeValues.of(properties);
+        if (compacts && mode == Mode.ENFORCE && mayShrink(arrival)) {
             // The client's fallback resend uses this map, which is what frees a stuck queue.
             parts.editor.compact(properties);
         }
         return arrival;
+    }
+
+    private boolean mayShrink(Arrival arrival) {
+        return arrival.atLimit
+                || ReceivedState.orNothing(arrival.extracted).replaced != null
+                || !parts.format.trim.isEmpty()
+                || (arrival.large != LargeValues.NONE
+                        && arrival.large.sizes.keySet().stream().anyMatch(key -> parts.kindOf(key) != null));
     }
 
     /**
@@ -69,12 +80,15 @@ public final class Inbound {
         Delivery delivery = new Delivery(lead.destination, size, namespace, broker, parts.warnings);
         delivery.counted = first && parts.traces() ? size : 0;
         try {
+            for (int i = 0; i < arrivals.size(); i++) {
+                delivery.large = delivery.large.and(arrivals.get(i).large);
+            }
             Context traced = Context.root();
             if (lead.mode == Mode.ENFORCE) {
                 traced = parts.traces() ? trace(delivery, arrivals) : sent(delivery, lead);
-                delivery.traced = traced;
-                resume(delivery);
+                delivery.traced = traced.with(delivery.large);
             }
+            resume(delivery);
             for (int i = 0; first && i < arrivals.size(); i++) {
                 report(delivery, arrivals.get(i), traced);
             }
@@ -87,15 +101,14 @@ public final class Inbound {
     /** Puts a delivery on this thread, which need not be the one that received it. */
     public void resume(Delivery delivery) {
         Context traced = delivery.traced;
-        if (traced == null) {
-            return;
-        }
-        if (parts.traces()) {
+        if (traced != null && parts.traces()) {
             delivery.makeCurrent(traced);
-        } else if (ReceivedState.orNothing(traced).parkedAt() > 0) {
+        } else if (traced != null && ReceivedState.orNothing(traced).parkedAt() > 0) {
             delivery.keepOnThread(traced);
+        } else if (delivery.large != LargeValues.NONE) {
+            delivery.keepOnThread(Context.root().with(delivery.large));
         }
-        if (mdcEnabled) {
+        if (traced != null && mdcEnabled) {
             delivery.setMdc(traced);
         }
     }
@@ -125,7 +138,7 @@ public final class Inbound {
         } catch (Throwable e) {
             delivery.failed(MessagingSpans.STARTING, e);
         }
-        return only != null ? Delivered.mark(traced, only.extracted, only.properties, parts.fields) : traced;
+        return only != null ? Delivered.mark(traced, only.extracted, only.properties, parts.format.fields) : traced;
     }
 
     /** Hooks that only bound start no trace at the depth cap, so the sender's is the one to log. */

@@ -1,5 +1,6 @@
 package dev.hopbound.rocketmq.internal.core;
 
+import dev.hopbound.internal.carrier.Growth;
 import dev.hopbound.rocketmq.internal.Metric;
 import dev.hopbound.rocketmq.internal.Recorder;
 import io.opentelemetry.api.common.AttributeKey;
@@ -13,6 +14,10 @@ public final class Metrics {
     public static final int MAX_SERIES = 500;
     static final String RECORDING = "Recording a metric";
     private static final AttributeKey<String> STEP = AttributeKey.stringKey("hopbound.step");
+
+    private static final AttributeKey<String> KEY = AttributeKey.stringKey("hopbound.property.key");
+
+    private final Growth growth = new Growth();
 
     /** Null if nothing reads the metrics, so that no size need be counted for them. */
     final @Nullable Recorder recorder;
@@ -34,6 +39,15 @@ public final class Metrics {
 
     Destination processing(String topic, String group) {
         return processing.series(topic, group);
+    }
+
+    void grown(Destination destination, String key) {
+        if (recorder != null) {
+            Attributes withKey = destination.attributes.toBuilder()
+                    .put(KEY, growth.label(key))
+                    .build();
+            recorder.record(Metric.GROWN, 1, withKey);
+        }
     }
 
     /** @param step a constant that names the work */

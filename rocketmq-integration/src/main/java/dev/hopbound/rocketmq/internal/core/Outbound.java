@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.hopbound.Edit;
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.SizeLimits;
+import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.path.CallPath;
+import dev.hopbound.internal.text.Utf8;
 import dev.hopbound.internal.trace.TraceParent;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.Metric;
@@ -62,6 +64,7 @@ public final class Outbound {
     public void report(Send send, Draft draft, Context caller) {
         String topic = send.destination.topic;
         Edit edit = draft.edit;
+        nameWhatHasGrown(send, draft, caller);
         if (edit == null) {
             parts.observed(topic, draft);
             send.measure(draft, draft.context, 0);
@@ -105,8 +108,9 @@ public final class Outbound {
     /** If the span cannot start, only the span is lost. */
     private Edit trace(
             Send send, Draft draft, Context extracted, Context caller, HeaderEditor<Map<String, String>> editor) {
-        draft.context = editor.parentOf(caller, extracted);
         try {
+            // What a message holds is never an earlier attempt's, since each send edits a draft of its own.
+            draft.context = Contexts.parentOf(caller, extracted, false);
             Span span = requireNonNull(parts.spans).start(SpanKind.PRODUCER, send, draft, draft.context);
             send.add(span);
             draft.context = draft.context.with(span);
@@ -142,6 +146,25 @@ public final class Outbound {
                 send.markWithoutRoom = warnings.whyMarked(send.destination.topic, key, draft);
             }
         });
+    }
+
+    private void nameWhatHasGrown(Send send, Draft draft, Context caller) {
+        LargeValues delivered = LargeValues.in(caller);
+        // Hooks that only bound or observe keep a delivery on the thread, and out of the current context.
+        delivered = delivered != LargeValues.NONE ? delivered : LargeValues.in(ThreadScope.innermost());
+        for (Map.Entry<String, Integer> before : delivered.sizes.entrySet()) {
+            String key = before.getKey();
+            String value = draft.get(key);
+            int bytes = value == null ? 0 : Utf8.length(value);
+            if (bytes > before.getValue() && parts.format.isUnbounded(key)) {
+                warnings.grown(send.destination.topic, key, before.getValue(), bytes);
+                try {
+                    parts.metrics.grown(send.destination, key);
+                } catch (Throwable e) {
+                    send.failed(Metrics.RECORDING, e);
+                }
+            }
+        }
     }
 
     /** A copy of a delivered message may still have the long path, which its delivery has counted and logged. */

@@ -3,9 +3,10 @@ package dev.hopbound.rocketmq.internal.core;
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.internal.Codec;
+import dev.hopbound.internal.carrier.Format;
 import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.dialect.FieldKind;
-import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.dialect.Medium;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import dev.hopbound.rocketmq.internal.Recorder;
@@ -29,7 +30,7 @@ public final class TracingParts {
 
     final Metrics metrics;
     final PropertyLimit limit;
-    final FieldTable fields;
+    final Format format;
 
     public TracingParts(TracingSettings settings, PropertyLimit limit) {
         OpenTelemetry openTelemetry = settings.openTelemetry;
@@ -38,8 +39,8 @@ public final class TracingParts {
         modes = new PerTopic<>(settings.mode, settings.topicModes);
         HopboundPropagator propagator =
                 settings.propagator != null ? settings.propagator : propagatorOf(openTelemetry, warnings);
-        editor = propagator.editor(PropertyBudget.CARRIER, PropertyBudget.limits(PropertyBudget.BUDGET));
-        fields = Codec.of(propagator).format.fields;
+        editor = PropertyBudget.editor(propagator, PropertyBudget.limits(PropertyBudget.BUDGET));
+        format = Codec.of(propagator).format.on(Medium.ROCKETMQ);
         spans = settings.boundOnly
                 ? null
                 : from(
@@ -69,7 +70,7 @@ public final class TracingParts {
     /** Returns the part that a key plays in tracing, or null if it plays none. */
     @Nullable
     FieldKind kindOf(String key) {
-        Field field = fields.find(key);
+        Field field = format.fields.find(key);
         return field == null ? null : field.kind;
     }
 
@@ -83,7 +84,7 @@ public final class TracingParts {
     /** Returns the key of a path that is longer than any that Hopbound writes, or null. */
     public @Nullable String longPathKey(Map<String, String> properties) {
         for (Map.Entry<String, String> property : properties.entrySet()) {
-            if (property.getValue() != null && fields.holdsLongPath(property.getKey(), property.getValue())) {
+            if (property.getValue() != null && format.fields.holdsLongPath(property.getKey(), property.getValue())) {
                 return property.getKey();
             }
         }

@@ -1,6 +1,7 @@
 package dev.hopbound.rocketmq.internal.core;
 
 import dev.hopbound.Chain;
+import dev.hopbound.internal.carrier.Growth;
 import dev.hopbound.internal.log.Guard;
 import dev.hopbound.internal.log.Printable;
 import dev.hopbound.internal.log.Throttle;
@@ -96,6 +97,12 @@ public final class Warnings implements Failures {
     void checkSize(String topic, Map<String, String> properties) {
         if (limit.isInDangerZone(properties) && isDue(Level.WARNING, "size", topic)) {
             guard.log(Level.WARNING, dangerZone(topic, properties), null);
+        }
+    }
+
+    void grown(String topic, String key, int bytesBefore, int bytesAfter) {
+        if (isDue(Level.WARNING, "grown " + key, topic)) {
+            guard.log(Level.WARNING, "The property " + Growth.warning(key, on(topic), bytesBefore, bytesAfter), null);
         }
     }
 
