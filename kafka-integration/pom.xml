@@ -76,6 +76,36 @@
       <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.kafka</groupId>
+      <artifactId>spring-kafka</artifactId>
+      <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.zipkin.brave</groupId>
+      <artifactId>brave-instrumentation-kafka-clients</artifactId>
+      <version>6.3.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alipay.sofa</groupId>
+      <artifactId>tracer-core</artifactId>
+      <version>4.0.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.alipay.sofa</groupId>
+      <artifactId>sofa-tracer-kafkamq-plugin</artifactId>
+      <version>4.0.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -110,6 +140,9 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx768m</argLine>
           <systemPropertyVariables>
+            <!-- SOFATracer would log under the home directory. -->
+            <SOFA_TRACER_LOGGING_PATH>${project.build.directory}/sofa</SOFA_TRACER_LOGGING_PATH>
+            <logging.path>${project.build.directory}/sofa</logging.path>
             <java8.home>${java8.home}</java8.home>
             <expected.java>${expected.java}</expected.java>
             <java8.client>${project.build.directory}/dependency/kafka-clients-${kafka.java8.version}.jar</java8.client>

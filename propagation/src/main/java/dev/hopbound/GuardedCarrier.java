@@ -58,7 +58,7 @@ final class GuardedCarrier<M> implements CarrierReader.MergingGetter<M> {
             return new ArrayList<>(unguarded.getAll(message, key));
         } catch (Throwable e) {
             codec.guard.failed(READING, e);
-            return Collections.emptyList();
+            return new ArrayList<>();
         }
     }
 

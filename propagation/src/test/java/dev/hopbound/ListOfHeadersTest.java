@@ -59,31 +59,4 @@ class ListOfHeadersTest {
     private static List<Map.Entry<String, Object>> headers(Map.Entry<String, Object>... headers) {
         return new ArrayList<>(Arrays.asList(headers));
     }
-
-    private static final class Pairs implements HeaderCarrier<List<Map.Entry<String, Object>>> {
-        @Override
-        public Iterable<String> keys(List<Map.Entry<String, Object>> message) {
-            return message.stream().map(Map.Entry::getKey).collect(toList());
-        }
-
-        @Override
-        public String get(List<Map.Entry<String, Object>> message, String key) {
-            Object newest = message.stream()
-                    .filter(header -> header.getKey().equals(key))
-                    .map(Map.Entry::getValue)
-                    .reduce(null, (older, newer) -> newer);
-            return newest instanceof String ? (String) newest : null;
-        }
-
-        @Override
-        public void set(List<Map.Entry<String, Object>> message, String key, String value) {
-            remove(message, key);
-            message.add(entry(key, value));
-        }
-
-        @Override
-        public void remove(List<Map.Entry<String, Object>> message, String key) {
-            message.removeIf(header -> header.getKey().equals(key));
-        }
-    }
 }

@@ -36,6 +36,9 @@ final class KafkaBroker implements AutoCloseable {
         config.setProperty("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
         config.setProperty("log.dirs", home.resolve("data").toString());
         config.setProperty("log.cleaner.dedupe.buffer.size", String.valueOf(4 << 20));
+        config.setProperty("offsets.topic.replication.factor", "1");
+        config.setProperty("offsets.topic.num.partitions", "1");
+        config.setProperty("group.initial.rebalance.delay.ms", "0");
         // A busy machine must not get the only broker fenced.
         config.setProperty("broker.session.timeout.ms", "120000");
         config.setProperty("controlled.shutdown.enable", "false");
