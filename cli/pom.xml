@@ -56,6 +56,19 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.rocketmq</groupId>
+      <artifactId>rocketmq-proxy</artifactId>
+      <version>${rocketmq.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- It comes last, since it has its own copies of some of the broker's classes. -->
+      <groupId>org.apache.rocketmq</groupId>
+      <artifactId>rocketmq-client-java</artifactId>
+      <version>5.2.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -136,6 +149,22 @@
     <!-- The slower broker tests: every case of scan and rescue, RocketMQ 4, ACL, pop, replicas, and the runbook. -->
     <profile>
       <id>cli-clusters</id>
+      <dependencies>
+        <dependency>
+          <!-- Has the plug-in's jar built first, and keeps it off the class path, where a broker would load it. -->
+          <groupId>dev.hopbound</groupId>
+          <artifactId>hopbound-broker-plugin</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -145,6 +174,9 @@
               <forkCount>3</forkCount>
               <groups>clusters</groups>
               <excludedGroups combine.self="override"/>
+              <systemPropertyVariables>
+                <plugin.jar>${project.basedir}/../broker-plugin/target/hopbound-broker.jar</plugin.jar>
+              </systemPropertyVariables>
             </configuration>
           </plugin>
         </plugins>

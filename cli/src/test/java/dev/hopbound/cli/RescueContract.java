@@ -282,7 +282,7 @@ abstract class RescueContract {
             assertThat(again).singleElement().extracting(MessageExt::getKeys).isEqualTo("stuck");
             Run second = scene.apply();
             assertThat(second.out).as(second.err).startsWith("OK");
-            assertThat(cluster.broker().storedMessages(scene.retryTopic() + "_" + scene.topic))
+            assertThat(cluster.broker().storedMessages(scene.popRetryTopic()))
                     .hasSize(1);
         }
     }

@@ -8,18 +8,15 @@ import dev.hopbound.broker.Wait;
 import dev.hopbound.cli.cluster.ReviveLog;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.apache.rocketmq.common.message.MessageRequestMode;
-import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumeType;
-import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumerData;
-import org.apache.rocketmq.remoting.protocol.heartbeat.HeartbeatData;
-import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
-import org.apache.rocketmq.remoting.protocol.heartbeat.SubscriptionData;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -66,7 +63,7 @@ class RescuePopIT {
             DefaultMQPushConsumer consumer = scene.consumer(scene.group);
             consumer.setClientRebalance(false);
             consumer.start();
-            awaitFailedRevival(scene);
+            awaitFailedRevival(cluster, scene);
             assertThat(scene.processed("stuck")).isEmpty();
 
             Run run = scene.rescue("--apply");
@@ -80,51 +77,38 @@ class RescuePopIT {
         }
     }
 
-    /** Any later try would succeed once the broker has the plug-in, and the group would get the message again. */
+    /** With the plug-in, a later try of the broker's to put the original back would succeed. */
     @Test
-    void afterARescueTheBrokerStopsTryingToPutTheOriginalBack() throws Exception {
-        try (Scene scene = new Scene(cluster, "proxied", saved)) {
+    void aRescuedMessageDoesNotComeAgainOnceTheBrokerHasThePlugIn() throws Exception {
+        try (StockCluster own = Scene.quick("5.5.0")
+                        .setting("registerNameServerPeriod", 10_000)
+                        .start();
+                Scene scene = new Scene(own, "rescued", saved);
+                Scene control = new Scene(own, "control", saved)) {
+            control.commitRetries();
+            control.send(control.large("stuck"));
             scene.commitRetries();
             scene.send(scene.large("stuck"));
             assertThat(scene.pop(1_000)).hasSize(1);
-            awaitFailedRevival(scene);
-
-            assertThat(scene.apply().exitCode).isZero();
-
-            // A message that fails after the rescue shows when the broker's next tries are over.
-            long tried = tries(scene);
-            try (Scene later = new Scene(cluster, "later", saved)) {
-                later.commitRetries();
-                later.send(later.large("stuck"));
-                assertThat(later.pop(1_000)).hasSize(1);
-                Wait.until("the broker to go on trying", Duration.ofMinutes(3), () -> tries(later) >= tried + 2);
-            }
-            assertThat(tries(scene)).isLessThanOrEqualTo(tried + 1);
-        }
-    }
-
-    /** A proxy in the broker's process lists gRPC clients like this one, which say nothing of themselves when asked. */
-    @Test
-    void aConsumerThatIsListedAsAGrpcClientIsNotAsked() throws Exception {
-        try (Scene scene = new Scene(cluster, "local", saved)) {
-            scene.send(scene.large("stuck"));
-            ConsumerData consumer = new ConsumerData();
-            consumer.setGroupName(scene.group);
-            consumer.setConsumeType(ConsumeType.CONSUME_PASSIVELY);
-            consumer.setMessageModel(MessageModel.CLUSTERING);
-            consumer.getSubscriptionDataSet().add(new SubscriptionData(scene.topic, "*"));
-            HeartbeatData heartbeat = new HeartbeatData();
-            heartbeat.setClientID("alerts-7d9c@4711@0@2kq9x8m1zb");
-            heartbeat.getConsumerDataSet().add(consumer);
-            scene.admin().sendHeartbeat(cluster.broker().address(), heartbeat, Scene.TIMEOUT_MILLIS);
-            assertThat(scene.pop(1_000)).hasSize(1);
-            awaitFailedRevival(scene);
-
+            awaitFailedRevival(own, scene);
+            long tried = tries(own, scene);
             Run run = scene.apply();
-
-            assertThat(run.err).doesNotContain("could not be asked");
             assertThat(run.exitCode).as("%s", run).isZero();
-            Wait.until("the copy", () -> !scene.pop(600_000).isEmpty());
+
+            own.broker().stop();
+            own.broker().startWithJars(Paths.get(System.getProperty("plugin.jar")));
+
+            assertThat(own.broker().log()).containsPattern("Hopbound \\S+ is active");
+            Wait.until("the next try to be due", Duration.ofMinutes(3), () -> tries(own, scene) > tried);
+            // The broker works through its log in order, so it is done with that try when it has put this one back.
+            assertThat(control.pop(1_000)).hasSize(1);
+            Wait.until(
+                    "the plug-in to let an original through",
+                    () -> !own.broker().storedMessages(control.popRetryTopic()).isEmpty());
+            assertThat(own.broker().storedMessages(scene.popRetryTopic())).hasSize(1);
+            List<MessageExt> again = new ArrayList<>();
+            Wait.until("the copy", () -> again.addAll(scene.pop(600_000)));
+            assertThat(again).singleElement().extracting(MessageExt::getKeys).isEqualTo("stuck");
         }
     }
 
@@ -215,21 +199,17 @@ class RescuePopIT {
         }
     }
 
-    private static void awaitFailedRevival(Scene scene) throws InterruptedException {
-        Wait.until(
-                "the broker to fail to put it back",
-                () -> cluster.broker().storedMessages(REVIVE_LOG).stream()
-                        .map(entry -> new String(entry.getBody(), UTF_8))
-                        .anyMatch(checkpoint -> checkpoint.contains(scene.group) && checkpoint.contains("\"rp\"")));
+    private static void awaitFailedRevival(StockCluster cluster, Scene scene) throws InterruptedException {
+        Wait.until("the broker to fail to put it back", () -> tries(cluster, scene) > 0);
         // The broker creates this topic on its first try, and tells the name server only with its next registration.
-        String retries = scene.retryTopic() + "_" + scene.topic;
+        String retries = scene.popRetryTopic();
         Wait.until(
                 "the pop retry topic's route",
                 () -> Run.of("scan", "-n", cluster.nameServerAddress(), "-t", retries).exitCode == 0);
         assertThat(scene.scan().out).startsWith("STUCK: 1 of");
     }
 
-    private static long tries(Scene scene) {
+    private static long tries(StockCluster cluster, Scene scene) {
         return cluster.broker().storedMessages(REVIVE_LOG).stream()
                 .map(entry -> new String(entry.getBody(), UTF_8))
                 .filter(checkpoint -> checkpoint.contains(scene.group) && checkpoint.contains("\"rp\""))

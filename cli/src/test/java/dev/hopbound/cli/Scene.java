@@ -310,6 +310,10 @@ final class Scene implements AutoCloseable {
         return "%RETRY%" + group;
     }
 
+    String popRetryTopic() {
+        return retryTopic() + "_" + topic;
+    }
+
     void commitAsPullConsumer(long offset) {
         commit(producer, group, queue(cluster.broker(), 0), offset);
     }

@@ -3,6 +3,7 @@ package dev.hopbound.broker;
 import java.util.Base64;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.broker.BrokerStartup;
 import org.apache.rocketmq.common.TopicConfig;
@@ -18,10 +19,11 @@ final class BrokerCommands implements StockMain.Commands {
     }
 
     @Override
-    public String answer(String[] command) {
+    public String answer(String[] command) throws ReflectiveOperationException {
         switch (command[0]) {
             case StockMain.START:
                 BrokerStartup.start(broker);
+                startCompanion();
                 return "";
             case StockMain.STOP:
                 QuickStop.run(broker::shutdown);
@@ -39,6 +41,14 @@ final class BrokerCommands implements StockMain.Commands {
                 return records(command[1]);
             default:
                 throw new IllegalArgumentException("Unknown command " + command[0]);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // BrokerSetup.companion takes no other type.
+    private void startCompanion() throws ReflectiveOperationException {
+        String name = System.getProperty(StockMain.COMPANION);
+        if (name != null) {
+            ((Consumer<BrokerController>) Class.forName(name).getConstructor().newInstance()).accept(broker);
         }
     }
 

@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.rocketmq.broker.BrokerController;
 
 /** How one broker of a {@link StockCluster} differs from the usual. A replica has its master's setup. */
 public final class BrokerSetup {
@@ -40,6 +42,11 @@ public final class BrokerSetup {
     public BrokerSetup jvmOption(String option) {
         jvmOptions.add(option);
         return this;
+    }
+
+    /** Has the broker's process create this class from its class path, and hand it the broker once that serves. */
+    public BrokerSetup companion(Class<? extends Consumer<BrokerController>> companion) {
+        return jvmOption("-D" + StockMain.COMPANION + "=" + companion.getName());
     }
 
     public BrokerSetup javaHome(Path home) {

@@ -21,6 +21,8 @@ final class StockMain {
     static final String NAME_SERVER = "namesrv";
     static final String BROKER = "broker";
 
+    static final String COMPANION = "stock.companion";
+
     static final String START = "start";
     static final String STOP = "stop";
     static final String TOPIC = "topic";
