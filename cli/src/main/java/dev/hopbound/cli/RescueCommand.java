@@ -5,6 +5,8 @@ import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.rescue.Consent;
+import dev.hopbound.cli.rescue.Remedy;
+import dev.hopbound.cli.rescue.Remedy.Kind;
 import dev.hopbound.cli.rescue.Rescue;
 import dev.hopbound.cli.rescue.RescueFacts;
 import dev.hopbound.cli.stuck.FailedPops;
@@ -13,6 +15,9 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,6 +34,7 @@ import picocli.CommandLine.Option;
         })
 final class RescueCommand implements Subcommand {
     private static final int DEFAULT_WATCH_SECONDS = 10;
+    private static final int DEFAULT_TIMEOUT_SECONDS = 600;
 
     @Mixin
     final ClusterOptions connection;
@@ -73,7 +79,7 @@ final class RescueCommand implements Subcommand {
             names = "--timeout",
             paramLabel = "SECONDS",
             description = "Stop after this long and report what was done (default: ${DEFAULT-VALUE}).")
-    int timeoutSeconds = 600;
+    int timeoutSeconds = DEFAULT_TIMEOUT_SECONDS;
 
     RescueCommand(ClusterOptions connection) {
         this.connection = connection;
@@ -103,38 +109,51 @@ final class RescueCommand implements Subcommand {
             }
             RescueFacts facts = rescue.facts();
             facts.describe(apply);
-            suggest(facts, judge, report);
+            suggest(facts, report);
         });
         return report;
     }
 
-    private void suggest(RescueFacts facts, Judge judge, Report report) {
+    private void suggest(RescueFacts facts, Report report) {
         Commands commands = connection.commands();
-        if (facts.isSettled()) {
+        List<String> check = Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic));
+        List<Remedy> remedies = facts.remedies();
+        if (!apply && facts.hasWorkPlanned()) {
+            report.next("to do what is planned above:", again(commands, Collections.emptySet(), true));
+        } else if (!remedies.isEmpty()) {
+            remedies.forEach(remedy -> commands.declarePathKeys(remedy.pathKeys));
+            Set<Kind> kinds = remedies.stream().map(remedy -> remedy.kind).collect(Collectors.toSet());
+            report.next(
+                    remedies.stream()
+                            .map(remedy -> remedy.clause)
+                            .distinct()
+                            .collect(Collectors.joining(", and ", "", ":")),
+                    kinds.equals(Collections.singleton(Kind.CHECK)) ? check : again(commands, kinds, apply));
+        } else if (facts.isSettled() && !facts.foundNothing()) {
             report.next(
                     "a path goes on growing until something folds it; docs/runbook.md has the lasting remedies. To check the group:",
-                    Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic)));
-            return;
+                    check);
+        } else {
+            report.noNext();
         }
-        boolean ready = facts.hasWorkPlanned();
-        if (!ready) {
-            facts.unfit().forEach(properties -> commands.declarePathKeys(judge.keysToDeclare(properties)));
-        }
-        String again = commands.of(
+    }
+
+    /** Returns this command, changed as the remedies need. */
+    private List<String> again(Commands commands, Set<Kind> remedies, boolean applying) {
+        return Collections.singletonList(commands.of(
                         "rescue",
                         "--group",
                         group,
                         "--topic",
-                        topic,
+                        remedies.contains(Kind.WHOLE_GROUP) ? null : topic,
                         "--save-dir",
                         saveDir == null ? null : saveDir.toString(),
                         "--watch",
-                        watchSeconds == DEFAULT_WATCH_SECONDS ? null : String.valueOf(watchSeconds))
-                + (mayReorder ? " --allow-reorder" : "")
-                + (mayRepeat ? " --allow-repeats" : "")
-                + (ready || apply ? " --apply" : "");
-        report.next(
-                ready ? "to do what is planned above:" : "see to the reasons given, and then:",
-                Collections.singletonList(again));
+                        watchSeconds == DEFAULT_WATCH_SECONDS ? null : String.valueOf(watchSeconds),
+                        "--timeout",
+                        timeoutSeconds <= DEFAULT_TIMEOUT_SECONDS ? null : String.valueOf(timeoutSeconds))
+                + (mayReorder || remedies.contains(Kind.ALLOW_REORDER) ? " --allow-reorder" : "")
+                + (mayRepeat || remedies.contains(Kind.ALLOW_REPEATS) ? " --allow-repeats" : "")
+                + (applying ? " --apply" : ""));
     }
 }

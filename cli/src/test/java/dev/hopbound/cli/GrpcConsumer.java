@@ -29,7 +29,8 @@ final class GrpcConsumer {
                 .getLocation()
                 .toURI());
         return new ProcessBuilder(
-                        Paths.get(System.getProperty("java.home"), "bin", "java").toString(),
+                        Paths.get(System.getProperty("java.home"), "bin", "java")
+                                .toString(),
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
                         "-Duser.home=" + ledger.getParent(),

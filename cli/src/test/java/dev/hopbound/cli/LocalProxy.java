@@ -6,6 +6,7 @@ import dev.hopbound.broker.BrokerSetup;
 import dev.hopbound.broker.StockBroker;
 import io.grpc.Server;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.util.MutableHandlerRegistry;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -40,9 +41,7 @@ public final class LocalProxy implements Consumer<BrokerController> {
                 .jvmOption("-Dcom.rocketmq.proxy.configPath=" + CONFIG)
                 .file(
                         CONFIG,
-                        ("{'proxyMode': 'local', 'rocketMQClusterName': 'DefaultCluster', 'localServeAddr': '127.0.0.1',"
-                                        + " 'useEndpointPortFromRequest': true}")
-                                .replace('\'', '"'));
+                        "{\"proxyMode\": \"local\", \"rocketMQClusterName\": \"DefaultCluster\", \"localServeAddr\": \"127.0.0.1\"}");
     }
 
     /** Returns what a gRPC client connects to, with TLS off. */
@@ -58,17 +57,21 @@ public final class LocalProxy implements Consumer<BrokerController> {
             ConfigurationManager.initEnv();
             ConfigurationManager.initConfig();
             ConfigurationManager.getProxyConfig().setNamesrvAddr(nameServer);
-            MessagingProcessor processor = DefaultMessagingProcessor.createForLocalMode(broker);
-            GrpcMessagingApplication application = GrpcMessagingApplication.create(processor);
-            processor.start();
-            application.start();
+            MutableHandlerRegistry services = new MutableHandlerRegistry();
             Server server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-                    .addService(application)
+                    .fallbackHandlerRegistry(services)
                     .intercept(new GlobalExceptionInterceptor())
                     .intercept(new ContextInterceptor())
                     .intercept(new HeaderInterceptor())
                     .build()
                     .start();
+            // In local mode, routes send clients to this port.
+            ConfigurationManager.getProxyConfig().setGrpcServerPort(server.getPort());
+            MessagingProcessor processor = DefaultMessagingProcessor.createForLocalMode(broker);
+            GrpcMessagingApplication application = GrpcMessagingApplication.create(processor);
+            processor.start();
+            application.start();
+            services.addService(application);
             Files.write(Paths.get(ENDPOINT), ("127.0.0.1:" + server.getPort()).getBytes(UTF_8));
         } catch (Exception e) {
             throw new IllegalStateException("The proxy did not start", e);

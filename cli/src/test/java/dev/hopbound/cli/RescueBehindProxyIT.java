@@ -37,7 +37,8 @@ class RescueBehindProxyIT {
                         .as(new String(Files.readAllBytes(folder.resolve("consumer.log")), UTF_8))
                         .containsExactlyInAnyOrder("stuck FAILURE", "after SUCCESS");
                 assertThat(scene.admin()
-                                .getConsumerIdListByGroup(cluster.broker().address(), scene.group, Scene.TIMEOUT_MILLIS))
+                                .getConsumerIdListByGroup(
+                                        cluster.broker().address(), scene.group, Scene.TIMEOUT_MILLIS))
                         .hasSize(1);
                 Wait.until(
                         "the broker to fail to put it back",
@@ -52,7 +53,8 @@ class RescueBehindProxyIT {
                 assertThat(scan.err + rescue.err).doesNotContain("could not be asked", "error");
                 Wait.until("the copy", () -> results.get().contains("stuck SUCCESS"));
                 assertThat(scene.apply().out).startsWith("OK");
-                assertThat(cluster.broker().storedMessages(scene.popRetryTopic())).hasSize(1);
+                assertThat(cluster.broker().storedMessages(scene.popRetryTopic()))
+                        .hasSize(1);
                 assertThat(results.get()).containsExactlyInAnyOrder("stuck FAILURE", "after SUCCESS", "stuck SUCCESS");
             } finally {
                 consumer.destroyForcibly().waitFor();

@@ -155,7 +155,7 @@ abstract class RescueContract {
                     .getAsString();
             assertThat(Base64.getDecoder().decode(record))
                     .isEqualTo(cluster.broker().storedRecords(scene.topic).get(0));
-            assertThat(Run.of("inspect", file.toString()).out).startsWith("NEAR LIMIT");
+            assertThat(Run.of("inspect", file.toString()).out).containsPattern("^(NEAR|OVER) LIMIT");
 
             Wait.until("the retry to be committed", () -> scene.scan().exitCode == 0);
             assertThat(scene.rescue("--apply").out).startsWith("OK");
@@ -209,7 +209,8 @@ abstract class RescueContract {
             scene.failedKeys.clear();
             scene.orderlyConsumer(3).start();
             scene.awaitStuck("stuck", 0);
-            Run run = scene.apply("--allow-reorder");
+            assertThat(refused.out).contains("Next: if you accept that the copy comes after later messages");
+            Run run = scene.follow(refused);
             assertThat(run.exitCode).as("%s", run).isZero();
             assertThat(scene.copies()).extracting(MessageExt::getKeys).containsExactly("before", "stuck");
             scene.orderlyConsumer(3).start();
@@ -282,8 +283,7 @@ abstract class RescueContract {
             assertThat(again).singleElement().extracting(MessageExt::getKeys).isEqualTo("stuck");
             Run second = scene.apply();
             assertThat(second.out).as(second.err).startsWith("OK");
-            assertThat(cluster.broker().storedMessages(scene.popRetryTopic()))
-                    .hasSize(1);
+            assertThat(cluster.broker().storedMessages(scene.popRetryTopic())).hasSize(1);
         }
     }
 

@@ -15,10 +15,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.client.consumer.listener.ConsumeOrderlyStatus;
+import org.apache.rocketmq.client.consumer.listener.MessageListenerOrderly;
+import org.apache.rocketmq.client.impl.consumer.ProcessQueue;
 import org.apache.rocketmq.common.TopicConfig;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
@@ -86,9 +90,13 @@ class RescueIT extends RescueContract {
             scene.consumerHangingOn("slow", release).start();
             scene.awaitStuck("slow", 0);
 
+            Run scan = scene.scan("--json", "--timeout", "10");
             Run run = scene.apply("--allow-repeats", "--timeout", "30");
 
-            assertThat(run.out).as(run.err).contains("REFUSED", "may only be slow");
+            assertThat(scan.first("stuck").get("cause").getAsString()).isEqualTo("size_or_listener");
+            assertThat(run.out)
+                    .as(run.err)
+                    .contains("REFUSED", "may only be slow", "Next: once the listener has returned");
             assertThat(run.exitCode).isEqualTo(1);
             release.countDown();
             scene.assertEachProcessedOnce(2);
@@ -105,10 +113,146 @@ class RescueIT extends RescueContract {
             scene.awaitStuck("slow", 0);
 
             assertThat(scene.apply("--allow-repeats").out)
-                    .contains("REFUSED", "Size is not the cause", "leaves it alone");
+                    .contains("REFUSED", "Size is not the cause", "leaves it alone")
+                    .doesNotContain("Next");
 
             release.countDown();
             scene.assertEachProcessedOnce(1);
+        }
+    }
+
+    @Test
+    void aScanDoesNotBlameSizeForASlowOrderlyListener(@TempDir Path saved) throws Exception {
+        CountDownLatch release = new CountDownLatch(1);
+        try (Scene scene = new Scene(cluster, "slow-orderly", saved)) {
+            scene.send(Scene.filled(scene.small("slow"), "rpcId", 32_000));
+            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
+            consumer.registerMessageListener((MessageListenerOrderly) (messages, context) -> {
+                scene.failedKeys.add("slow");
+                Scene.unchecked(() -> release.await(5, TimeUnit.MINUTES));
+                return ConsumeOrderlyStatus.SUCCESS;
+            });
+            consumer.start();
+            Wait.until("the listener to be called", () -> scene.failedKeys.contains("slow"));
+
+            Run run = scene.scan("--timeout", "10");
+            release.countDown();
+
+            assertThat(run.out)
+                    .as(run.err)
+                    .startsWith("STUCK")
+                    .contains("may only be slow")
+                    .doesNotContain("too large");
+        }
+    }
+
+    @Test
+    void aScanDoesNotCallAMessageStuckThatIsFinishedWhileItAsks(@TempDir Path saved) throws Exception {
+        CountDownLatch release = new CountDownLatch(1);
+        try (Scene scene = new Scene(cluster, "finishes", saved)) {
+            scene.send(scene.large("slow"));
+            scene.consumerHangingOn("slow", release).start();
+            scene.awaitStuck("slow", 0);
+
+            Run run = scene.run("scan", Samples.map(), line -> {
+                if (line.startsWith("Asking the consumers")) {
+                    release.countDown();
+                }
+            });
+
+            assertThat(run.out).as(run.err).startsWith("OK");
+        }
+    }
+
+    @Test
+    void aScanAndTheSavedOriginalGetOneVerdict(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "verdict", saved)) {
+            scene.sendAtLimit("stuck");
+            scene.startConsumer();
+            scene.awaitStuck("stuck", 0);
+
+            JsonObject scanned = scene.scan("--json").first("stuck");
+            String file =
+                    free(scene).first("stuck").getAsJsonArray("saved").get(0).getAsString();
+            JsonObject inspected = Run.of("inspect", "--json", file).first("messages");
+
+            assertThat(scanned.get("cause").getAsString()).isEqualTo("size");
+            assertThat(scanned.get("risk").getAsString()).isEqualTo("over_limit");
+            assertThat(inspected.get("risk")).isEqualTo(scanned.get("risk"));
+            assertThat(inspected.get("bytes")).isEqualTo(scanned.get("bytesAsDelivered"));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"first", "second", "first second"})
+    void aMessageWhoseListenerRecoversJustBeforeTheCopyIsNotCopied(String keys, @TempDir Path saved) throws Exception {
+        List<String> recovering = Arrays.asList(keys.split(" ", -1));
+        try (Scene scene = new Scene(cluster, "recovers-" + String.join("-", recovering), saved)) {
+            scene.send(scene.large("first"), scene.large("second"));
+            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
+            consumer.start();
+            scene.awaitStuck("second", 0);
+            ProcessQueue held = heldBy(consumer, scene);
+
+            Run run = scene.apply(line -> {
+                if (line.startsWith("Saved")) {
+                    scene.recovered.addAll(recovering);
+                    await("the listener to recover", () -> held.getMsgCount().get() == 2 - recovering.size());
+                }
+            });
+
+            assertThat(scene.copies()).isEmpty();
+            if (recovering.size() == 1) {
+                assertThat(run.out).as(run.err).startsWith("STUCK").contains("finished some of these messages");
+                run = scene.follow(run);
+            }
+            assertThat(run.exitCode).as("%s", run).isZero();
+            scene.assertEachProcessedOnce(2);
+        }
+    }
+
+    @Test
+    void aMoveThatALateCommitUndoesIsMadeAgainAndItsRepeatsAreCounted(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "undone", saved)) {
+            scene.send(scene.large("stuck"), scene.small("after"));
+            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
+            consumer.start();
+            scene.awaitStuck("stuck", 0);
+            scene.awaitProcessed("after");
+            ProcessQueue before = heldBy(consumer, scene);
+
+            Run run = scene.apply(
+                    line -> {
+                        if (line.startsWith("Waiting for the move")) {
+                            // The race cannot be timed, so this leaves what it leaves: a consumer that has used up the
+                            // move, and starts over from the old offset.
+                            await("the consumer to follow", () -> {
+                                ProcessQueue now = heldBy(consumer, scene);
+                                return now != null && !now.equals(before);
+                            });
+                            scene.stopConsumers();
+                            scene.commit(0);
+                            Scene.unchecked(() -> {
+                                scene.startConsumer();
+                                return null;
+                            });
+                            await("the repeat", () -> scene.processed("after").size() == 2);
+                        }
+                    },
+                    "--timeout",
+                    "120");
+
+            assertThat(run.out)
+                    .as(run.err)
+                    .startsWith("RESCUED")
+                    .contains("and again after a late commit")
+                    .containsPattern("Seen again +up to 2 messages");
+            assertThat(scene.committed()).isEqualTo(2);
+            assertThat(scene.copies()).hasSize(1);
+            scene.awaitProcessed("stuck");
+            assertThat(scene.processed)
+                    .extracting(MessageExt::getKeys)
+                    .containsExactlyInAnyOrder("stuck", "after", "after");
         }
     }
 
@@ -146,7 +290,10 @@ class RescueIT extends RescueContract {
             scene.awaitStuck("third", 0);
             scene.awaitProcessed(2);
 
-            assertThat(scene.apply().out).contains("REFUSED", "holds 3 of 4", "--allow-repeats", "up to 1 message");
+            Run refused = scene.apply();
+            assertThat(refused.out)
+                    .contains("REFUSED", "holds 3 of 4", "up to 1 message", "Next: if you accept the repeats");
+            assertThat(refused.next()).endsWith("--allow-repeats", "--apply");
             assertThat(free(scene, "--allow-repeats")
                             .first("stuck")
                             .get("mayBeSeenAgain")
@@ -194,11 +341,18 @@ class RescueIT extends RescueContract {
             scene.awaitStuck("second", 0);
 
             Run run = scene.apply("--timeout", "30");
-            assertThat(run.out)
-                    .as(run.err)
-                    .startsWith("STUCK")
-                    .contains(consumer.buildMQClientId(), "Restart that consumer");
-            assertThat(scene.scan().out).startsWith("STUCK");
+            assertThat(run.out).as(run.err).contains("Restart that consumer");
+            for (Run each : Arrays.asList(run, scene.rescue(), scene.scan())) {
+                assertThat(each.out)
+                        .as(each.err)
+                        .startsWith("MOVED")
+                        .contains("Next: once you have restarted the consumer " + consumer.buildMQClientId())
+                        .doesNotContain("STUCK", "AT RISK");
+                assertThat(each.next()).startsWith("scan");
+                assertThat(each.exitCode).isEqualTo(1);
+            }
+            assertThat(scene.scan("--json").first("stuck").get("cause").getAsString())
+                    .isEqualTo("moved");
 
             Run again = scene.apply(line -> {
                 if (line.startsWith("Restart the consumer " + consumer.buildMQClientId())) {
@@ -211,6 +365,7 @@ class RescueIT extends RescueContract {
             });
             assertThat(again.exitCode).as("%s", again).isZero();
             scene.assertEachProcessedOnce(2_102);
+            assertThat(scene.follow(run).out).startsWith("OK");
         }
     }
 
@@ -242,6 +397,26 @@ class RescueIT extends RescueContract {
 
             assertThat(scene.awaitProcessed("stuck").getTopic()).isEqualTo(scene.topic);
             scene.assertEachProcessedOnce(1);
+        }
+    }
+
+    @Test
+    void theNextCommandLeavesOutATopicThatIsInTheWay(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "mixed", saved)) {
+            scene.commit(0);
+            for (String topic : Arrays.asList(scene.topic, "other")) {
+                Message retry = scene.small(topic);
+                retry.setTopic(scene.retryTopic());
+                MessageAccessor.putProperty(retry, "RETRY_TOPIC", topic);
+                scene.producer.send(Scene.filled(retry, "rpcId"), new MessageQueue(scene.retryTopic(), "a", 0));
+            }
+            scene.startConsumer();
+            scene.awaitStuck("other", 0);
+
+            Run refused = scene.rescue("--topic", scene.topic);
+
+            assertThat(refused.out).as(refused.err).contains("REFUSED", "without --topic");
+            assertThat(scene.follow(refused).out).contains("PLANNED", "save 2 originals");
         }
     }
 
@@ -282,7 +457,12 @@ class RescueIT extends RescueContract {
                         "the consumer to get the message",
                         () -> !consumer.poll(100).isEmpty());
                 Run running = scene.apply("--allow-repeats", "--allow-reorder");
-                assertThat(running.out).as(running.err).contains("REFUSED", "would never get the copy");
+                assertThat(running.out)
+                        .as(running.err)
+                        .contains("REFUSED", "would never get the copy")
+                        .doesNotContain("Next");
+                assertThat(scene.scan("--json").first("stuck").get("cause").getAsString())
+                        .isEqualTo("not_taken");
             } finally {
                 consumer.shutdown();
             }
@@ -290,7 +470,10 @@ class RescueIT extends RescueContract {
 
             Run stopped = scene.apply("--allow-repeats", "--allow-reorder");
 
-            assertThat(stopped.out).contains("REFUSED", "Start its consumers");
+            assertThat(stopped.out).contains("REFUSED", "Start its consumers", "Next: once you have started");
+            assertThat(scene.scan().out)
+                    .contains("No consumer of the group reads", "also oversized")
+                    .doesNotContain("Size is not the cause", "Next");
             assertThat(stopped.exitCode).isEqualTo(1);
             assertThat(scene.committed()).isZero();
             assertThat(scene.copies()).isEmpty();
@@ -365,6 +548,12 @@ class RescueIT extends RescueContract {
             assertThat(scene.committed()).isZero();
             assertThat(scene.copies()).isEmpty();
             assertThat(saved).isEmptyDirectory();
+
+            scene.recovered.add("unknown");
+            Wait.until("one queue to move on", () -> scene.committed(cluster.broker(), 1) == 1);
+            assertThat(scene.apply().out)
+                    .contains("largest property is payload")
+                    .doesNotContain("Next");
         }
     }
 
@@ -447,13 +636,16 @@ class RescueIT extends RescueContract {
             assertThat(Instant.parse(stuck.get("since").getAsString())).isBetween(start, Instant.now());
             assertThat(run.exitCode).isEqualTo(1);
             assertThat(scene.scan().out)
-                    .contains("queue 0, offset 1", "Size is not the cause", "a rescue would not help");
+                    .contains("queue 0, offset 1", "Size is not the cause", "a rescue would not help", "\nTopics: 0 of")
+                    .doesNotContain("\nOK:", "Next");
 
             Run unnamed = Run.of("scan", "-n", cluster.nameServerAddress(), "-t", scene.topic, "--watch", "0");
             assertThat(unnamed.exitCode).as("%s", unnamed).isEqualTo(key.equals("unattended") ? 0 : 1);
             assertThat(unnamed.err.contains("note: Not judged: 1 group")).isEqualTo(key.equals("unattended"));
 
-            assertThat(scene.apply("--allow-repeats", "--allow-reorder").out).contains("leaves it alone");
+            assertThat(scene.apply("--allow-repeats", "--allow-reorder").out)
+                    .contains("leaves it alone")
+                    .doesNotContain("Next");
             assertThat(scene.committed()).isEqualTo(1);
             assertThat(scene.copies()).isEmpty();
             release.countDown();
@@ -483,6 +675,21 @@ class RescueIT extends RescueContract {
             assertThat(cut.err).contains("went unread. Raise --backlog");
             assertThat(cut.exitCode).isEqualTo(2);
         }
+    }
+
+    @SuppressWarnings("deprecation")
+    private ProcessQueue heldBy(DefaultMQPushConsumer consumer, Scene scene) {
+        return consumer.getDefaultMQPushConsumerImpl()
+                .getRebalanceImpl()
+                .getProcessQueueTable()
+                .get(scene.queue(cluster.broker(), 0));
+    }
+
+    private static void await(String what, BooleanSupplier condition) {
+        Scene.unchecked(() -> {
+            Wait.until(what, condition);
+            return null;
+        });
     }
 
     private Scene stuckScene(String name, Path saved) throws Exception {

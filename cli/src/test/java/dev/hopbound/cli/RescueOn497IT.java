@@ -59,8 +59,10 @@ class RescueOn497IT extends RescueContract {
             scene.startConsumer();
             scene.awaitStuck("second", 0);
 
-            assertThat(scene.apply().out).contains("REFUSED", "stopped pulling", "up to 31 messages");
-            free(scene, "--allow-repeats");
+            Run refused = scene.apply();
+            assertThat(refused.out).contains("REFUSED", "stopped pulling", "up to 31 messages");
+            assertThat(scene.follow(refused).out).startsWith("RESCUED");
+            scene.resume();
 
             Wait.until("the queue to drain", () -> scene.committed() == 2_102);
             scene.awaitProcessed("first");

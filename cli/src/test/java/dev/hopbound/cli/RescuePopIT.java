@@ -91,6 +91,8 @@ class RescuePopIT {
             scene.send(scene.large("stuck"));
             assertThat(scene.pop(1_000)).hasSize(1);
             awaitFailedRevival(own, scene);
+            // After its second failure the broker has set a third try, which stays out of the tool's sight for 20 s.
+            Wait.until("the second failure", () -> own.broker().log().split("revive error", -1).length > 2);
             long tried = tries(own, scene);
             Run run = scene.apply();
             assertThat(run.exitCode).as("%s", run).isZero();
@@ -124,7 +126,10 @@ class RescuePopIT {
 
             Run run = scene.apply();
 
-            assertThat(run.out).as(run.err).contains("REFUSED", "enableRetryTopicV2", "Use the broker plug-in");
+            assertThat(run.out)
+                    .as(run.err)
+                    .contains("REFUSED", "enableRetryTopicV2", "Use the broker plug-in")
+                    .doesNotContain("Next");
             assertThat(run.exitCode).isEqualTo(1);
         }
     }

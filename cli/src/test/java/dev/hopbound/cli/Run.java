@@ -1,6 +1,7 @@
 package dev.hopbound.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -62,6 +63,7 @@ final class Run {
 
     /** Returns the words of the command that the report ends with, after those that start the tool. */
     String[] next() {
+        assertThat(out).contains("\nNext: ");
         String last = out.substring(out.trim().lastIndexOf('\n')).trim();
         return last.substring(last.indexOf(".jar ") + ".jar ".length()).split(" ", -1);
     }

@@ -219,7 +219,16 @@ class ScanIT {
     }
 
     @Test
-    void eachScanEndsWithTheNextCommand() {
+    void aScanEndsWithACommandOnlyIfThatGetsFurther() {
+        for (String topic : new String[] {"billing", "chat", "alrets"}) {
+            assertThat(scan("--topic", topic).out).doesNotContain("Next");
+            assertThat(scan("--topic", topic, "--json").json().getAsJsonArray("next"))
+                    .isEmpty();
+        }
+        assertThat(scan("--topic", "billing").out)
+                .startsWith("AT RISK")
+                .contains("\nQueues: 0 of")
+                .doesNotContain("OK:");
         assertThat(scan("--topic", "alerts").out)
                 .contains("rescue --namesrv " + broker.nameServerAddress() + " --group " + GROUP);
         assertThat(scan("--group", GROUP, "--watch", "0").next())
@@ -264,7 +273,7 @@ class ScanIT {
             Run run = scan("--topic", "chat", "--tls-ca", ca);
 
             assertThat(run.out).as(run.err).startsWith("OK: 0 of 1 topic at risk, judged by 16");
-            assertThat(scan("--topic", "billing", "--tls-ca", ca).next()).containsSequence("--tls-ca", ca);
+            assertThat(scan("--topic", "alerts", "--tls-ca", ca).next()).containsSequence("--tls-ca", ca);
             assertThat(scan("--topic", "chat", "--tls-unverified").exitCode).isZero();
             assertThat(scan("--topic", "chat", "--tls").err).contains("does --tls-ca name its authority");
         } finally {

@@ -65,6 +65,9 @@ final class Scene implements AutoCloseable {
 
     final Set<String> failedKeys = ConcurrentHashMap.newKeySet();
 
+    /** The keys of large messages on which the listener no longer fails. */
+    final Set<String> recovered = ConcurrentHashMap.newKeySet();
+
     private final StockCluster cluster;
     private final RPCHook signer;
     private final Path saveDir;
@@ -205,7 +208,9 @@ final class Scene implements AutoCloseable {
     private boolean fails(MessageExt message) {
         String key = message.getKeys();
         boolean fails = key.startsWith("poison")
-                || (message.getProperties().toString().length() > 30_000 && !key.startsWith("fine"));
+                || (message.getProperties().toString().length() > 30_000
+                        && !key.startsWith("fine")
+                        && !recovered.contains(key));
         if (fails) {
             failedKeys.add(key);
         }
@@ -373,9 +378,7 @@ final class Scene implements AutoCloseable {
 
     Run apply(Consumer<String> observer, String... options) {
         Consumer<String> operator = line -> {
-            if (line.startsWith("Stop the consumers")) {
-                stopConsumers();
-            }
+            obey(line);
             observer.accept(line);
         };
         return run(
@@ -383,6 +386,17 @@ final class Scene implements AutoCloseable {
                 Samples.map(),
                 operator,
                 Stream.concat(Stream.of("--apply"), Stream.of(options)).toArray(String[]::new));
+    }
+
+    /** Runs the command that a report ends with, and stops the consumers if the tool says so. */
+    Run follow(Run report) {
+        return new Run(new ByteArrayInputStream(new byte[0]), UTF_8, Samples.map(), this::obey, report.next());
+    }
+
+    private void obey(String line) {
+        if (line.startsWith("Stop the consumers")) {
+            stopConsumers();
+        }
     }
 
     /** Starts a consumer again if the group's were stopped. */

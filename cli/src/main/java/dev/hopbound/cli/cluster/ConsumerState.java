@@ -69,6 +69,11 @@ public final class ConsumerState {
         }
     }
 
+    /** Returns whether both are of one consumer, with no restart between. */
+    public boolean isSameAs(ConsumerState other) {
+        return clientId.equals(other.clientId) && startedAt == other.startedAt;
+    }
+
     public boolean pulls() {
         return !holdings.isEmpty();
     }

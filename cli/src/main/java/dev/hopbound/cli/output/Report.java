@@ -55,12 +55,21 @@ public final class Report {
         }
     }
 
-    /** Ends the report with what to do now, and the commands for it. */
+    /** Ends the report with commands that get further than this one did, and says when to run them. */
     public void next(String advice, List<String> commands) {
         line("");
         line("Next: " + advice);
         commands.forEach(command -> line("  " + command));
         json.add("next", toJson(commands));
+    }
+
+    /** Ends a report after which no command would get further. */
+    public void noNext(String... lastWords) {
+        for (String words : lastWords) {
+            line("");
+            line(words);
+        }
+        json.add("next", new JsonArray());
     }
 
     /** Records that part of the input could not be judged, so that the result cannot be "all is well". */

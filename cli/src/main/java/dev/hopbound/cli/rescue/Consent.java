@@ -16,11 +16,14 @@ public final class Consent {
     void check(Plan plan, String whyRepeats) {
         if (plan.ordered && !toReorder) {
             plan.refuse(
-                    "The group is ordered, and the copy would come after later messages. Add --allow-reorder to accept that.");
+                    "The group is ordered, and the copy would come after later messages. Add --allow-reorder to accept that.",
+                    Remedy.REORDER);
         }
         if (plan.repeats > 0 && !toRepeat) {
-            plan.refuse(whyRepeats + " Or add --allow-repeats, to accept that up to "
-                    + Report.count(plan.repeats, "message") + " may be processed again.");
+            plan.refuse(
+                    whyRepeats + " Or add --allow-repeats, to accept that up to "
+                            + Report.count(plan.repeats, "message") + " may be processed again.",
+                    Remedy.REPEATS);
         }
     }
 }

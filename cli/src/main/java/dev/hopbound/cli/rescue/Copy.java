@@ -5,6 +5,7 @@ import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Library;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,9 +60,14 @@ final class Copy {
         return Library.sizeOf(properties);
     }
 
-    /** What a retry adds anyway comes out of the reserve, and is not counted. */
     boolean fits() {
+        return fitsWithout(Collections.emptyList());
+    }
+
+    /** What a retry adds anyway comes out of the reserve, and is not counted. */
+    boolean fitsWithout(List<String> keys) {
         Map<String, String> counted = new HashMap<>(properties);
+        keys.forEach(counted::remove);
         counted.keySet().removeAll(Arrays.asList("RETRY_TOPIC", "ORIGIN_MESSAGE_ID", "WAIT", "CLUSTER"));
         return Library.sizeOf(counted) <= Library.BUDGET;
     }

@@ -72,7 +72,8 @@ final class Originals {
 
     private static JsonObject toJson(StoredMessage message) {
         JsonObject properties = new JsonObject();
-        message.properties.forEach(properties::addProperty);
+        // As a consumer gets them, so that inspect gives the verdict that a scan gave. The record has them as stored.
+        message.delivered.forEach(properties::addProperty);
         JsonObject json = new JsonObject();
         json.addProperty("topic", message.queue.topic);
         json.addProperty("brokerName", message.queue.broker.name);

@@ -3,6 +3,7 @@ package dev.hopbound.cli.rescue;
 import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Holding;
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.stuck.Evidence;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,8 @@ final class Plan {
     /** What keeps the message from being rescued, each with its remedy. */
     final List<String> obstacles = new ArrayList<>();
 
+    final List<Remedy> remedies = new ArrayList<>();
+
     final List<Path> savedFiles = new ArrayList<>();
 
     Move move = Move.NONE;
@@ -64,6 +67,12 @@ final class Plan {
 
     /** Whether the consumer can have finished messages that came after {@link #end}. */
     boolean followsTraffic;
+
+    /** How often the move was undone, and made again. */
+    int movesRepeated;
+
+    /** The message before {@link #newOffset}, as it was stored when the offset was first moved. */
+    StoredMessage.@Nullable Envelope lastPassed;
 
     int oversizedFurtherOn;
     int copiesSent;
@@ -101,14 +110,35 @@ final class Plan {
         arrivals = followsTraffic ? Math.max(0, endNow - Math.max(end, newOffset)) : 0;
     }
 
-    void refuse(String reason) {
-        obstacles.add(reason);
+    void refuse(String reason, Remedy remedy) {
+        hinder(reason, remedy);
         outcome = Outcome.REFUSED;
     }
 
+    /** Takes a reason that another run can overcome. */
     void fail(String reason) {
-        obstacles.add(reason);
+        hinder(reason, Remedy.FINISH);
         outcome = Outcome.FAILED;
+    }
+
+    void hinder(String reason, Remedy remedy) {
+        obstacles.add(reason);
+        remedies.add(remedy);
+    }
+
+    void awaitRestartOf(String consumer) {
+        hinder(
+                "The offset is moved, but " + consumer
+                        + " has not taken it up. Restart that consumer; no more is needed for this message.",
+                Remedy.restarting(consumer));
+    }
+
+    boolean awaitsRestart() {
+        return remedies.stream().anyMatch(remedy -> remedy.kind == Remedy.Kind.CHECK);
+    }
+
+    long lastCopiedOffset() {
+        return copies.get(copies.size() - 1).original.offset;
     }
 
     boolean movesOffset() {

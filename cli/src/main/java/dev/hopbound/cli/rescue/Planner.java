@@ -16,7 +16,7 @@ import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
 import dev.hopbound.cli.stuck.Blockage;
-import dev.hopbound.cli.stuck.Blockage.Cause;
+import dev.hopbound.cli.stuck.Evidence;
 import dev.hopbound.cli.stuck.Progress;
 import dev.hopbound.cli.stuck.StuckFinder;
 import java.util.ArrayList;
@@ -52,11 +52,17 @@ final class Planner {
         plan.evidence = evidence;
         plan.checkpoint = blockage.checkpoint;
         Broker broker = plan.stuck.queue.broker;
-        if (blockage.cause != Cause.SIZE) {
-            plan.refuse(blockage.explanation() + " A rescue leaves it alone."
-                    + (blockage.holding == null ? "" : " The consumer is " + blockage.holding.consumer.clientId + "."));
+        if (!blockage.oversized) {
+            plan.refuse(
+                    blockage.explanation() + " A rescue leaves it alone."
+                            + (blockage.holding == null
+                                    ? ""
+                                    : " The consumer is " + blockage.holding.consumer.clientId + "."),
+                    Remedy.NONE);
         } else if (!broker.master) {
-            plan.refuse("The master of " + broker.name + " is down, and a replica takes no messages.");
+            plan.refuse(
+                    "The master of " + broker.name + " is down, and a replica takes no messages.",
+                    Remedy.again("once the master of " + broker.name + " is back"));
         } else if (!report.attempt("Topic " + plan.stuck.queue.topic, () -> fillIn(plan, progress))) {
             plan.outcome = Outcome.FAILED;
         }
@@ -73,7 +79,7 @@ final class Planner {
             choosePopRetryTopic(plan, progress);
             check(plan, "");
         } else if (evidence == null) {
-            plan.refuse(whyUnheld(connections));
+            refuseUnheld(plan, connections);
         } else if (offsets == null) {
             plan.fail("The broker stopped answering. Run this again.");
         } else if (evidence.passed) {
@@ -82,23 +88,31 @@ final class Planner {
             plan.move = Move.DONE;
             plan.consumersRun = true;
             plan.newOffset = offsets.committed;
+            plan.outcome = Outcome.MOVED;
+            plan.awaitRestartOf(evidence.latest.consumer.clientId);
         } else {
             planMove(plan, evidence, offsets, progress);
         }
     }
 
-    private String whyUnheld(Connections connections) {
+    private void refuseUnheld(Plan plan, Connections connections) {
         if (!connections.isRunning()) {
-            return "No consumer is connected, and only a running one can tell what the group has finished, which messages"
-                    + " it takes, and whether it would get the copy. Start its consumers, wait until they stick, and run this again."
-                    + " They repeat what they had finished behind this message, as on any start.";
+            plan.refuse(
+                    "No consumer is connected, and only a running one can tell what the group has finished, which messages"
+                            + " it takes, and whether it would get the copy. Start its consumers, wait until they stick, and run this again."
+                            + " They repeat what they had finished behind this message, as on any start.",
+                    Remedy.again("once you have started the group's consumers, and they stick"));
+        } else if (!connections.subscribesTo(group.retryTopic())) {
+            plan.refuse(
+                    "The group does not read " + group.retryTopic()
+                            + ", as pull consumers do not, so it would never get the copy.",
+                    Remedy.NONE);
+        } else {
+            plan.refuse(
+                    "No consumer that answered holds the message, so it is not known to have failed. See that one reads this"
+                            + " queue, and run this again.",
+                    Remedy.again("once a consumer reads " + plan.stuck.queue));
         }
-        if (!connections.subscribesTo(group.retryTopic())) {
-            return "The group does not read " + group.retryTopic()
-                    + ", as pull consumers do not, so it would never get the copy.";
-        }
-        return "No consumer that answered holds the message, so it is not known to have failed. See that one reads this"
-                + " queue, and run this again.";
     }
 
     private void planMove(Plan plan, Evidence evidence, Offsets offsets, Progress progress) {
@@ -108,11 +122,14 @@ final class Planner {
         if (cluster.store.indexAtOrBefore(queue, offsets.end) != offsets.end) {
             plan.refuse(
                     "The offsets in this queue's messages are ahead of their places, as after refused sends on RocketMQ"
-                            + " 5.0.0 and 5.1.0, so no offset is safe to move to. Use the broker plug-in, or a consumer's hooks.");
+                            + " 5.0.0 and 5.1.0, so no offset is safe to move to. Use the broker plug-in, or a consumer's hooks.",
+                    Remedy.NONE);
             return;
         }
         if (!evidence.firstHasFailed && !evidence.hidesThreads) {
-            plan.refuse(whyNotKnownToFail(evidence.latest));
+            plan.refuse(
+                    whyNotKnownToFail(evidence.latest),
+                    Remedy.again("once the listener has returned, or you have restarted " + consumer.clientId));
             return;
         }
         // A broker puts the retries of a group that locks queues among its dead letters.
@@ -206,7 +223,8 @@ final class Planner {
         if (plan.copies.size() > 1 && connections.filtersBySql(plan.stuck.queue.topic)) {
             plan.refuse(
                     "Other messages would have to be copied with it, and the tool cannot apply the group's SQL filter"
-                            + " to them. Use the broker plug-in, or a consumer's hooks.");
+                            + " to them. Use the broker plug-in, or a consumer's hooks.",
+                    Remedy.NONE);
         }
     }
 
@@ -217,22 +235,39 @@ final class Planner {
     private void check(Plan plan, String whyRepeats) {
         plan.copies.stream().filter(copy -> !copy.fits()).findFirst().ifPresent(copy -> {
             List<String> advice = judge.adviceOn(copy.properties);
-            plan.refuse(Report.format(
-                    "Compaction would not make it fit: %,d bytes would be left, of %,d that are safe, and the largest property is %s. %s",
-                    copy.bytes(),
-                    Library.BUDGET,
-                    Terminal.shorten(Judge.largestKey(copy.properties)),
-                    advice.isEmpty()
-                            ? "Hopbound does not change the application's own properties."
-                            : String.join(" ", advice)));
+            plan.refuse(
+                    Report.format(
+                            "Compaction would not make it fit: %,d bytes would be left, of %,d that are safe, and the largest property is %s. %s",
+                            copy.bytes(),
+                            Library.BUDGET,
+                            Terminal.shorten(Judge.largestKey(copy.properties)),
+                            advice.isEmpty()
+                                    ? "Hopbound does not change the application's own properties."
+                                    : String.join(" ", advice)),
+                    remedyForUnfit(plan));
         });
         if (plan.copies.stream().anyMatch(copy -> !finder.concerns(copy.original))) {
-            plan.refuse("A retry of another topic is stuck in the same queue. Run this without --topic.");
+            plan.refuse(
+                    "A retry of another topic is stuck in the same queue. Run this without --topic.",
+                    Remedy.WHOLE_GROUP);
         }
         plan.ordered = plan.ordered
                 || plan.copies.stream().anyMatch(copy -> copy.original.properties.containsKey("__SHARDINGKEY"))
                 || group.isConfiguredOrdered(plan.stuck.queue.broker);
         consent.check(plan, whyRepeats);
+    }
+
+    /** Naming keys helps only if their paths are all that keeps each copy from fitting. */
+    private Remedy remedyForUnfit(Plan plan) {
+        List<String> keys = new ArrayList<>();
+        for (Copy copy : plan.copies) {
+            List<String> unknown = judge.keysToDeclare(copy.properties);
+            if (!copy.fitsWithout(unknown)) {
+                return Remedy.NONE;
+            }
+            keys.addAll(unknown);
+        }
+        return Remedy.declaring(keys);
     }
 
     /** A consumer that first meets its retry topic after the copy is in it may start behind the copy. */
@@ -241,8 +276,10 @@ final class Planner {
         Queue retries = new Queue(plan.retryTopic, plan.stuck.queue.broker, 0);
         if (!progress.connectionsTo(retries.broker).subscribesTo(plan.retryTopic)
                 || !progress.offsets.containsKey(retries)) {
-            plan.refuse("The group has no offset in " + plan.retryTopic + " on " + retries.broker.name
-                    + ", so it may never get the copy. Let its consumers run for a minute, and run this again.");
+            plan.refuse(
+                    "The group has no offset in " + plan.retryTopic + " on " + retries.broker.name
+                            + ", so it may never get the copy. Let its consumers run for a minute, and run this again.",
+                    Remedy.again("once the consumers have run for a minute"));
         }
     }
 
@@ -259,10 +296,14 @@ final class Planner {
                 .findFirst()
                 .orElse("");
         if (plan.retryTopic.contains("+") || cluster.abilitiesOf(queue.broker).hasPopRetryTopicsV2) {
-            plan.refuse("With enableRetryTopicV2=true, the broker takes no send to the topic in which it retries popped"
-                    + " messages. Use the broker plug-in: the broker's own next try then succeeds.");
+            plan.refuse(
+                    "With enableRetryTopicV2=true, the broker takes no send to the topic in which it retries popped"
+                            + " messages. Use the broker plug-in: the broker's own next try then succeeds.",
+                    Remedy.NONE);
         } else if (plan.retryTopic.isEmpty()) {
-            plan.refuse("The name server does not list the group's pop retry topic yet. Run this again in a minute.");
+            plan.refuse(
+                    "The name server does not list the group's pop retry topic yet. Run this again in a minute.",
+                    Remedy.again("in a minute"));
         }
     }
 }

@@ -14,9 +14,11 @@ import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
 import dev.hopbound.cli.stuck.Blockage;
 import dev.hopbound.cli.stuck.Blockage.Cause;
+import dev.hopbound.cli.stuck.Evidence;
 import dev.hopbound.cli.stuck.FailedPops;
 import dev.hopbound.cli.stuck.Progress;
 import dev.hopbound.cli.stuck.StuckFinder;
+import dev.hopbound.cli.stuck.Watcher;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,6 +37,9 @@ public final class Rescue {
 
     /** A consumer learns of a moved offset with its next pull, and an older client then waits 10 s more. */
     private static final Duration FOR_CONSUMERS = Duration.ofSeconds(60);
+
+    /** An offset that goes back more often is not undone by chance. */
+    private static final int MAX_UNDOINGS = 2;
 
     private final Cluster cluster;
     private final ConsumerGroup group;
@@ -91,14 +96,14 @@ public final class Rescue {
         }
         if (!resumed.isEmpty()) {
             // The earlier run had the consumers stopped.
-            blockages.removeIf(blockage -> blockage.cause == Cause.NO_CONSUMER);
+            blockages.removeIf(blockage -> blockage.cause == Cause.NO_CONSUMER && !blockage.oversized);
         }
         pops.find(group, first, blockages::add, copiedPops::add);
 
         Map<Blockage, Evidence> evidence = new HashMap<>();
         for (Blockage blockage : blockages) {
             Queue queue = blockage.message.queue;
-            if (blockage.cause == Cause.SIZE && blockage.holding != null && blockage.holding.count > 0) {
+            if (blockage.oversized && blockage.holding != null && blockage.holding.count > 0) {
                 evidence.put(blockage, new Evidence(queue, blockage.holding, cluster.store.endOffset(queue), watch));
             }
         }
@@ -114,7 +119,7 @@ public final class Rescue {
         for (Blockage blockage : blockages) {
             // A queue that was only slow may have moved on while the consumers were asked.
             Long position = last.positionIn(blockage.message.queue);
-            if (blockage.cause == Cause.SIZE || position == null || position <= blockage.message.offset) {
+            if (blockage.oversized || position == null || position <= blockage.message.offset) {
                 plans.add(planner.plan(blockage, evidence.get(blockage), last));
             }
         }
@@ -130,7 +135,9 @@ public final class Rescue {
             if (plan != null) {
                 progress.accept("Going on from what an earlier run saw of " + queue);
                 if (!plan.copies.stream().allMatch(Copy::fits)) {
-                    plan.refuse("Compaction would not make it fit. Run this with the settings of the earlier run.");
+                    plan.refuse(
+                            "Compaction would not make it fit. Run this with the settings of the earlier run.",
+                            Remedy.NONE);
                 }
                 consent.check(plan, "The earlier run could not tell all that was finished.");
                 plans.add(plan);
@@ -144,18 +151,18 @@ public final class Rescue {
         plans.stream().filter(plan -> plan.outcome != Outcome.PLANNED).forEach(plan -> watcher.remove(plan.evidence));
         copiedPops.forEach(
                 checkpoint -> report.attempt("Topic " + checkpoint.queue.topic, () -> steps.acknowledge(checkpoint)));
-        carryOut(Move.DONE, plan -> plan.outcome = Outcome.MOVED);
         carryOut(Move.NONE, plan -> {
             steps.copy(plan);
             steps.acknowledge(requireNonNull(plan.checkpoint));
             plan.outcome = Outcome.RESCUED;
         });
         carryOut(Move.WHILE_RUNNING, this::rescueRunning);
-        confirm();
-        if (!planned(Move.WHILE_STOPPED).isEmpty()) {
+        confirm(plans);
+        List<Plan> needingStop = planned(Move.WHILE_STOPPED);
+        if (!needingStop.isEmpty()) {
             awaitStop();
             carryOut(Move.WHILE_STOPPED, this::rescueStopped);
-            confirm();
+            confirm(needingStop);
         }
     }
 
@@ -180,12 +187,9 @@ public final class Rescue {
     private void rescueRunning(Plan plan) {
         Queue queue = plan.stuck.queue;
         Evidence evidence = requireNonNull(plan.evidence);
-        watcher.until(Duration.ZERO, now -> true);
-        if (evidence.passed) {
-            plan.outcome = Outcome.PASSED;
+        if (!steps.copyWhile(() -> isStillHeld(plan), plan)) {
             return;
         }
-        steps.copy(plan);
         if (plan.covered != null && plan.repeats == 0) {
             // The consumer has gone on meanwhile. In a retry queue, it has been given the copies too.
             long end = cluster.store.endOffset(queue);
@@ -199,6 +203,28 @@ public final class Rescue {
             }
         }
         steps.move(plan);
+    }
+
+    /** Takes a last look, since a message whose listener has recovered needs no copy. If not, it settles the outcome. */
+    private boolean isStillHeld(Plan plan) {
+        Progress now = watcher.look();
+        Long position = now.positionIn(plan.stuck.queue);
+        Holding holding = now.holdingIn(plan.stuck.queue);
+        Holding covered = plan.covered;
+        if (position != null && position > plan.lastCopiedOffset()) {
+            plan.outcome = Outcome.PASSED;
+            return false;
+        }
+        boolean holdsFewer = covered != null
+                && holding != null
+                && holding.consumer.isSameAs(covered.consumer)
+                && (holding.count < covered.count || holding.last < covered.last);
+        if (holdsFewer || (position != null && position > plan.stuck.offset)) {
+            plan.fail(
+                    "The consumer has finished some of these messages meanwhile, so they need no copy. Run this again.");
+            return false;
+        }
+        return true;
     }
 
     private void rescueStopped(Plan plan) {
@@ -237,7 +263,9 @@ public final class Rescue {
         if (!isStopped(last)) {
             for (Plan plan : waiting) {
                 notes.delete(plan.stuck.queue);
-                plan.refuse("The consumers were not stopped in time. Run this again, and stop them when it says so.");
+                plan.refuse(
+                        "The consumers were not stopped in time. Run this again, and stop them when it says so.",
+                        Remedy.again("once you are ready to stop the consumers"));
             }
         }
     }
@@ -247,9 +275,9 @@ public final class Rescue {
     }
 
     /** A broker shows a moved offset at once, but a consumer can overwrite it, and a crash undo it until it is saved. */
-    private void confirm() {
-        List<Plan> moved = plans.stream()
-                .filter(plan -> plan.outcome == Outcome.MOVED && plan.obstacles.isEmpty())
+    private void confirm(List<Plan> candidates) {
+        List<Plan> moved = candidates.stream()
+                .filter(plan -> plan.outcome == Outcome.MOVED)
                 .collect(Collectors.toList());
         if (moved.isEmpty()) {
             return;
@@ -259,6 +287,9 @@ public final class Rescue {
                 .reduce(watch, (one, other) -> one.compareTo(other) > 0 ? one : other)
                 .plusSeconds(1);
         for (Plan plan : moved) {
+            // What was said of an earlier run's move is found out anew.
+            plan.obstacles.clear();
+            plan.remedies.clear();
             if (plan.evidence != null && plan.evidence.isStalled() && plan.consumersRun) {
                 progress.accept("Restart the consumer " + plan.evidence.latest.consumer.clientId
                         + " now. It has stopped pulling " + plan.stuck.queue + ".");
@@ -267,8 +298,13 @@ public final class Rescue {
         progress.accept("Waiting for the move to last " + lasting.getSeconds() + " s in "
                 + Report.count(moved.size(), "queue"));
         Map<Plan, Long> pastSince = new HashMap<>();
+        Map<Plan, Integer> undoings = new HashMap<>();
         Progress last = watcher.until(FOR_CONSUMERS.plus(lasting), now -> {
             for (Plan plan : moved) {
+                if (hasStartedOver(plan, now) && undoings.merge(plan, 1, Integer::sum) <= MAX_UNDOINGS) {
+                    plan.outcome = Outcome.MOVED;
+                    report.attempt("Topic " + plan.stuck.queue.topic, () -> steps.moveAgain(plan));
+                }
                 if (!isPast(plan, now)) {
                     pastSince.remove(plan);
                 } else if (System.nanoTime() - pastSince.computeIfAbsent(plan, first -> System.nanoTime())
@@ -296,6 +332,18 @@ public final class Rescue {
                 && (holding == null ? !plan.consumersRun : holding.count == 0 || holding.first >= plan.newOffset);
     }
 
+    /** The offset alone does not tell: an older client commits its old one for some seconds after it has let go. */
+    private static boolean hasStartedOver(Plan plan, Progress now) {
+        Offsets offsets = now.offsets.get(plan.stuck.queue);
+        Holding holding = now.holdingIn(plan.stuck.queue);
+        return plan.move == Move.WHILE_RUNNING
+                && offsets != null
+                && offsets.committed < plan.newOffset
+                && holding != null
+                && holding.count > 0
+                && holding.first < plan.newOffset;
+    }
+
     /** With no consumer to commit it again, an offset that has gone back stays there. */
     private static boolean isUndone(Plan plan, Progress now) {
         Offsets offsets = now.offsets.get(plan.stuck.queue);
@@ -309,11 +357,11 @@ public final class Rescue {
             plan.fail("The offset did not stay moved: the broker crashed, or a consumer's late commit undid it."
                     + " Finished messages may have come again. The copy is safe. Run this again.");
         } else if (holding != null && holding.count > 0 && holding.first < plan.newOffset) {
-            plan.obstacles.add("The offset is moved, but " + holding.consumer.clientId
-                    + " has not taken it up. Restart that consumer; no more is needed for this message.");
+            plan.awaitRestartOf(holding.consumer.clientId);
         } else {
-            plan.obstacles.add(
-                    "The offset was moved, but that was not seen to last. The copy is safe. Run this again.");
+            plan.hinder(
+                    "The offset was moved, but that was not seen to last. The copy is safe. Run this again.",
+                    Remedy.FINISH);
         }
     }
 }

@@ -10,7 +10,6 @@ import dev.hopbound.cli.rescue.Plan.Outcome;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Describes what a rescue would do, or did. Of a message's values it shows only the id and the keys. */
@@ -47,23 +46,29 @@ public final class RescueFacts {
         return plans.stream().allMatch(Plan::isSettled) && !report.hasErrors();
     }
 
-    /** Returns the messages that compaction would leave too large. */
-    public List<Map<String, String>> unfit() {
+    public boolean foundNothing() {
+        return plans.isEmpty();
+    }
+
+    /** Returns the remedies of each place at which there is one for every obstacle. */
+    public List<Remedy> remedies() {
         return plans.stream()
-                .flatMap(plan -> plan.copies.stream())
-                .filter(copy -> !copy.fits())
-                .map(copy -> copy.properties)
+                .filter(plan -> plan.remedies.stream().noneMatch(remedy -> remedy.kind == Remedy.Kind.NONE))
+                .flatMap(plan -> plan.remedies.stream())
                 .collect(Collectors.toList());
     }
 
     private String headline(boolean applied, long open) {
-        if (plans.isEmpty()) {
+        if (plans.isEmpty() || (!applied && open == 0)) {
             return (report.hasErrors() ? "INCOMPLETE" : "OK") + ": group " + group
                     + " was not found stuck. Nothing was changed.";
         }
+        if (open > 0 && plans.stream().allMatch(plan -> plan.isSettled() || plan.awaitsRestart())) {
+            return "MOVED: group " + group + " waits in " + Report.count(open, "place")
+                    + " for a consumer to take up a moved offset." + (applied ? "" : " Nothing was changed.");
+        }
         if (!applied) {
-            return "STUCK: group " + group + " is stuck in " + Report.count(plans.size(), "place")
-                    + ". Nothing was changed.";
+            return "STUCK: group " + group + " is stuck in " + Report.count(open, "place") + ". Nothing was changed.";
         }
         return Report.format(
                 "%s: for group %s, %,d of %s freed.",
@@ -116,9 +121,7 @@ public final class RescueFacts {
     }
 
     private void describeIntent(Plan plan) {
-        if (plan.move == Move.DONE) {
-            report.fact("Would", "wait for the consumer to take up the offset, which is moved already");
-        } else if (!plan.copies.isEmpty()) {
+        if (!plan.copies.isEmpty()) {
             report.fact(
                     plan.outcome == Outcome.PLANNED ? "Would" : "Would have to",
                     "save " + Report.count(plan.copies.size(), "original") + ", send a compacted copy of each to "
@@ -146,7 +149,12 @@ public final class RescueFacts {
         if (plan.outcome == Outcome.PASSED || plan.move == Move.DONE) {
             report.fact("Offset", "left alone, as it was past the message already");
         } else if (plan.outcome != Outcome.FAILED && plan.movesOffset()) {
-            report.fact("Offset", "moved to " + plan.newOffset);
+            report.fact(
+                    "Offset",
+                    "moved to " + plan.newOffset
+                            + (plan.movesRepeated == 0
+                                    ? ""
+                                    : ", and again after a late commit or a crash had undone that"));
             describeRepeats(plan);
         }
         if (plan.outcome == Outcome.RESCUED && plan.checkpoint == null && !plan.consumersRun) {

@@ -16,7 +16,9 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The writes of a rescue. Each first looks whether another run has made it, under a lock, so each is made once. */
 final class Steps {
@@ -42,6 +44,11 @@ final class Steps {
 
     /** Returns once each of the plan's messages is saved, and its copy has been read from the retry topic. */
     void copy(Plan plan) {
+        copyWhile(() -> true, plan);
+    }
+
+    /** Like {@link #copy}, but asks right before each send whether it is still wanted. Returns whether all were. */
+    boolean copyWhile(BooleanSupplier wanted, Plan plan) {
         Queue retries = new Queue(plan.retryTopic, plan.stuck.queue.broker, 0);
         QueueLock lock = new QueueLock(cluster, group, plan.stuck.queue);
         // The long search comes before the lock, which would expire in it.
@@ -52,6 +59,9 @@ final class Steps {
             Path file = Originals.save(original, saveDir);
             plan.savedFiles.add(file);
             done.accept("Saved " + original.place() + " as " + file);
+            if (!stored.contains(copy) && !wanted.getAsBoolean()) {
+                return false;
+            }
             lock.run(done, () -> {
                 if (stored.contains(copy) || isStoredSince(searched, retries, copy, original)) {
                     plan.copiesFound++;
@@ -62,6 +72,7 @@ final class Steps {
                 }
             });
         }
+        return true;
     }
 
     private StoredMessage read(Copy copy) {
@@ -125,6 +136,7 @@ final class Steps {
     /** RocketMQ has no compare-and-set for an offset, so the last look comes right before the write. */
     void move(Plan plan) {
         Queue queue = plan.stuck.queue;
+        plan.lastPassed = plan.move == Move.WHILE_RUNNING ? lastPassed(plan) : null;
         new QueueLock(cluster, group, queue).run(done, () -> {
             if (plan.move == Move.WHILE_STOPPED
                     && group.connections(queue.broker).isRunning()) {
@@ -136,7 +148,7 @@ final class Steps {
                 throw new UnusableInputException(
                         "The group's offset has gone back to " + now + ", so it was left there.");
             }
-            if (now > plan.copies.get(plan.copies.size() - 1).original.offset) {
+            if (now > plan.lastCopiedOffset()) {
                 plan.move = Move.DONE;
                 plan.newOffset = now;
             } else if (plan.move == Move.WHILE_RUNNING) {
@@ -150,6 +162,41 @@ final class Steps {
         if (plan.movesOffset()) {
             done.accept("Moved the offset of " + queue + " to " + plan.newOffset);
         }
+    }
+
+    /**
+     * Makes a move again that was undone, if that is safe. What was finished or copied stays so, unless the
+     * broker has crashed and lost the end of its log, so the copies and the last message passed must still be there.
+     */
+    void moveAgain(Plan plan) {
+        Queue queue = plan.stuck.queue;
+        Queue retries = new Queue(plan.retryTopic, queue.broker, 0);
+        StoredMessage.Envelope before = plan.lastPassed;
+        StoredMessage.Envelope last = lastPassed(plan);
+        if (before == null
+                || last == null
+                || last.storeTimestamp != before.storeTimestamp
+                || !last.offsetId.equals(before.offsetId)
+                || !storedBefore(cluster.store.endOffset(retries), retries, plan)
+                        .containsAll(plan.copies)) {
+            return;
+        }
+        new QueueLock(cluster, group, queue).run(done, () -> {
+            long now = committed(queue);
+            if (now >= plan.oldOffset && now <= plan.lastCopiedOffset()) {
+                writer.moveRunning(queue, plan.newOffset);
+                plan.movesRepeated++;
+                // The consumer has started over.
+                plan.repeats = Math.max(plan.end, plan.newOffset) - plan.oldOffset;
+                plan.countArrivals(cluster.store.endOffset(queue));
+                done.accept("Moved the offset of " + queue + " to " + plan.newOffset + " again, as it had gone back");
+            }
+        });
+    }
+
+    private StoredMessage.@Nullable Envelope lastPassed(Plan plan) {
+        StoredMessage last = cluster.store.messageAt(plan.stuck.queue, plan.newOffset - 1);
+        return last == null ? null : last.envelope;
     }
 
     long committed(Queue queue) {

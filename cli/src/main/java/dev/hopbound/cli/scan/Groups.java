@@ -10,6 +10,8 @@ import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.stuck.Blockage;
+import dev.hopbound.cli.stuck.Blockage.Cause;
+import dev.hopbound.cli.stuck.Evidence;
 import dev.hopbound.cli.stuck.FailedPops;
 import dev.hopbound.cli.stuck.Progress;
 import dev.hopbound.cli.stuck.StuckFinder;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches consumer groups, all in one pause, for queues that do not move. */
 public final class Groups {
+    /** A consumer tries a message again after five seconds if the broker would not take it back. */
+    private static final Duration FOR_FAILURES = Duration.ofSeconds(10);
+
     final List<StuckQueue> stuck = new ArrayList<>();
 
     /** Those that have messages waiting in a topic that none of their consumers reads. */
@@ -112,7 +117,7 @@ public final class Groups {
         groupsJudged++;
         progress.offsets.keySet().stream().filter(wanted).forEach(queue -> {
             queuesJudged++;
-            positions.merge(queue, requireNonNull(progress.positionIn(queue)), Math::min);
+            positions.merge(queue, requireNonNull(unfinishedIn(queue, progress)), Math::min);
         });
         busyQueues += finder.begin(progress, wanted);
         if (finder.isWatching()) {
@@ -127,15 +132,47 @@ public final class Groups {
             steps.accept("Watching " + Report.count(busyQueues, "queue") + " for " + watch.getSeconds() + " s");
             cluster.remoting.pause(watch);
         }
+        Suspects suspects = new Suspects(cluster);
         for (StuckFinder finder : watched) {
             Progress later = finder.look();
-            finder.finish(later, this::found);
+            finder.finish(later, blockage -> {
+                StuckQueue found = found(blockage);
+                if (blockage.cause == Cause.SIZE_OR_LISTENER) {
+                    Queue queue = blockage.message.queue;
+                    long end = requireNonNull(later.offsets.get(queue)).end;
+                    suspects.add(finder, found, new Evidence(queue, requireNonNull(blockage.holding), end, watch));
+                }
+            });
             if (groupsJudged == 1) {
                 later.offsets
                         .keySet()
-                        .forEach(queue -> positions.computeIfPresent(queue, (same, before) -> later.positionIn(queue)));
+                        .forEach(queue ->
+                                positions.computeIfPresent(queue, (same, before) -> unfinishedIn(queue, later)));
             }
         }
+        if (!suspects.isEmpty()) {
+            Duration patience = FOR_FAILURES.plus(watch);
+            steps.accept(
+                    "Asking the consumers whether their listeners fail, for up to " + patience.getSeconds() + " s");
+            suspects.judge(patience, (suspect, evidence) -> {
+                if (evidence.passed) {
+                    stuck.remove(suspect);
+                    if (groupsJudged == 1) {
+                        positions.merge(suspect.message.queue, evidence.latest.first + 1, Math::max);
+                    }
+                } else if (evidence.firstHasFailed) {
+                    suspect.blameSize();
+                }
+            });
+        }
+    }
+
+    /** What lies before a moved offset is done with, though a consumer may still hold it. */
+    private static @Nullable Long unfinishedIn(Queue queue, Progress progress) {
+        Long position = progress.positionIn(queue);
+        return position == null
+                ? null
+                : Long.valueOf(Math.max(position, requireNonNull(progress.offsets.get(queue)).committed));
     }
 
     /** Returns the oldest offset that a group has not finished, or null if none reads the queue. */
@@ -151,7 +188,9 @@ public final class Groups {
         return !stuck.isEmpty();
     }
 
-    private void found(Blockage blockage) {
-        stuck.add(new StuckQueue(blockage, judge));
+    private StuckQueue found(Blockage blockage) {
+        StuckQueue found = new StuckQueue(blockage, judge);
+        stuck.add(found);
+        return found;
     }
 }

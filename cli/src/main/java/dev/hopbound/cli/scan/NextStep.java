@@ -2,14 +2,13 @@ package dev.hopbound.cli.scan;
 
 import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
-import dev.hopbound.cli.stuck.Blockage;
+import dev.hopbound.cli.stuck.Blockage.Cause;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the command that a scan's findings call for. */
+/** Chooses the command that a scan's findings call for, if one would get further than this scan. */
 public final class NextStep {
     private static final int MAX_COMMANDS = 5;
 
@@ -24,15 +23,16 @@ public final class NextStep {
             Report report) {
         groups.stuck.forEach(stuck -> commands.declarePathKeys(stuck.keysToDeclare));
         List<String> rescues = groups.stuck.stream()
-                .filter(stuck -> stuck.cause == Blockage.Cause.SIZE)
+                .filter(stuck -> stuck.cause == Cause.SIZE || stuck.cause == Cause.SIZE_OR_LISTENER)
                 .map(stuck -> stuck.group)
                 .distinct()
                 .map(name -> commands.of("rescue", "--group", name, "--topic", topic))
                 .collect(Collectors.toList());
-        Optional<TopicSample> worst = samples.stream()
-                .filter(sample -> sample.atRisk + sample.consumedAtRisk > 0 || sample.mayRunAway())
-                .min(TopicSample.NEAREST_FIRST);
-        List<String> again = Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic));
+        String toRestart = groups.stuck.stream()
+                .filter(stuck -> stuck.cause == Cause.MOVED)
+                .map(stuck -> stuck.consumer)
+                .distinct()
+                .collect(Collectors.joining(", and "));
         if (!rescues.isEmpty()) {
             String which = rescues.size() > MAX_COMMANDS
                     ? " for the first " + MAX_COMMANDS + " of " + rescues.size() + " groups"
@@ -40,16 +40,16 @@ public final class NextStep {
             report.next(
                     "see what a rescue would do" + which + ". This changes nothing:",
                     rescues.subList(0, Math.min(rescues.size(), MAX_COMMANDS)));
-        } else if (groups.anyIsStuck()) {
-            report.next("a rescue would not help. See to the causes given, and scan again:", again);
-        } else if (report.hasErrors()) {
-            report.next("mend the errors, and scan again:", again);
-        } else if (worst.isPresent()) {
+        } else if (!toRestart.isEmpty()) {
             report.next(
-                    "nothing is stuck, but until its paths are folded or its loop ends, keep an eye on the topic:",
-                    Collections.singletonList(commands.of("scan", "--topic", worst.get().topic)));
+                    "once you have restarted the consumer " + toRestart + ":",
+                    Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic)));
+        } else if (groups.anyIsStuck()) {
+            report.noNext("As things stand, a rescue would not help. See to the causes given.");
+        } else if (samples.stream().anyMatch(sample -> sample.atRisk + sample.consumedAtRisk > 0)) {
+            report.noNext("A path goes on growing until something folds it; docs/runbook.md has the lasting remedies.");
         } else {
-            report.next("nothing.", Collections.emptyList());
+            report.noNext();
         }
     }
 }

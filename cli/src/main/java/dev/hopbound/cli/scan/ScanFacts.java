@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
+import dev.hopbound.cli.stuck.Blockage.Cause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -20,6 +21,7 @@ public final class ScanFacts {
     private static final String ROW = "  %-11s%8s%7s%9s%14s%12s  %s";
 
     private final Report report;
+    private boolean hasVerdict;
 
     public ScanFacts(Report report) {
         this.report = report;
@@ -27,16 +29,19 @@ public final class ScanFacts {
 
     /** Takes the group's name if the user gave one. */
     public void describeGroups(Groups groups, @Nullable String named, int watchSeconds) {
+        boolean moved = groups.anyIsStuck() && groups.stuck.stream().allMatch(stuck -> stuck.cause == Cause.MOVED);
         report.line(Report.format(
-                "%s: %,d of %s of %s stuck (no progress in %d s, with work to do).",
-                verdict(groups.anyIsStuck(), "STUCK"),
+                "%s: %,d of %s of %s %s.",
+                verdict(groups.anyIsStuck(), moved ? "MOVED" : "STUCK", "Queues"),
                 groups.stuck.stream()
                         .map(stuck -> stuck.group + " " + stuck.message.queue)
                         .distinct()
                         .count(),
                 Report.count(groups.queuesJudged, "queue"),
                 named == null ? Report.count(groups.groupsJudged, "group") : "group " + named,
-                watchSeconds));
+                moved
+                        ? "waiting for a consumer to take up a moved offset"
+                        : "stuck (no progress in " + watchSeconds + " s, with work to do)"));
         groups.stuck.stream().limit(MAX_STUCK).forEach(stuck -> stuck.describe(report));
         if (groups.stuck.size() > MAX_STUCK) {
             report.line(Report.format("and %,d more, which --json lists", groups.stuck.size() - MAX_STUCK));
@@ -69,7 +74,7 @@ public final class ScanFacts {
         }
         report.line(Report.format(
                 "%s: %,d of %s at risk, judged by %s: the newest in each of %s, and those that a group has yet to finish.",
-                verdict(atRisk > 0, "AT RISK"),
+                verdict(atRisk > 0, "AT RISK", "Topics"),
                 atRisk,
                 Report.count(ranked.size(), "topic"),
                 Report.count(messages, "message"),
@@ -124,8 +129,11 @@ public final class ScanFacts {
         sample.advice.stream().limit(MAX_ADVICE).forEach(advice -> report.line("In " + sample.topic + ": " + advice));
     }
 
-    private String verdict(boolean found, String finding) {
-        return found ? finding : report.hasErrors() ? "INCOMPLETE" : "OK";
+    /** Only the first part speaks for the whole scan, so a later one that found nothing just names its subject. */
+    private String verdict(boolean found, String finding, String subject) {
+        String nothingFound = hasVerdict ? subject : report.hasErrors() ? "INCOMPLETE" : "OK";
+        hasVerdict = true;
+        return found ? finding : nothingFound;
     }
 
     private void describeRow(TopicSample sample, Excerpt largest) {

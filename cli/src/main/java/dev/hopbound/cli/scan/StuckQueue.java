@@ -14,14 +14,15 @@ import org.jspecify.annotations.Nullable;
 final class StuckQueue {
     final String group;
     final Excerpt message;
-    final Blockage.Cause cause;
+    final @Nullable String consumer;
     final List<String> keysToDeclare;
 
     private final String id;
     private final @Nullable String keys;
-    private final @Nullable String consumer;
     private final Instant since;
-    private final String explanation;
+
+    Blockage.Cause cause;
+    private String explanation;
 
     StuckQueue(Blockage blockage, Judge judge) {
         group = blockage.group;
@@ -34,6 +35,11 @@ final class StuckQueue {
         consumer = blockage.holding == null ? null : blockage.holding.consumer.clientId;
         since = blockage.since();
         explanation = blockage.explanation();
+    }
+
+    void blameSize() {
+        cause = Blockage.Cause.SIZE;
+        explanation = Blockage.FAILED_ON_SIZE;
     }
 
     void describe(Report report) {

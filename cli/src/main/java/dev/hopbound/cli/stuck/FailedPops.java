@@ -78,7 +78,7 @@ public final class FailedPops {
                 if (retried.getOrDefault(identity(message), 0L) > message.envelope.logPosition()) {
                     copied.accept(checkpoint);
                 } else {
-                    lost.accept(new Blockage(group.name, message, Cause.SIZE, null, checkpoint));
+                    lost.accept(new Blockage(group.name, message, Cause.SIZE, true, null, checkpoint));
                 }
             }
         }

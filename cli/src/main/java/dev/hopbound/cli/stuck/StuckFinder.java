@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -110,14 +111,14 @@ public final class StuckFinder {
         Connections connections = progress.connectionsTo(queue.broker);
         Holding holding = progress.holdingIn(queue);
         if (holding != null && holding.count > 0) {
-            return heldBy(holding, queue, connections);
+            return heldBy(holding, queue, requireNonNull(progress.offsets.get(queue)).committed, connections);
         }
         List<StoredMessage> next = taken(queue, position, requireNonNull(ends.get(queue)), 1, connections);
         if (next.isEmpty() || (holding != null && hasNoUseFor(next.get(0), holding, position, connections))) {
             return null;
         }
-        Cause other = connections.subscribesTo(queue.topic) ? Cause.NOT_TAKEN : Cause.NO_CONSUMER;
-        return new Blockage(group.name, next.get(0), next.get(0).isOversized() ? Cause.SIZE : other, holding, null);
+        Cause cause = connections.subscribesTo(queue.topic) ? Cause.NOT_TAKEN : Cause.NO_CONSUMER;
+        return new Blockage(group.name, next.get(0), cause, next.get(0).isOversized(), holding, null);
     }
 
     /** A consumer that holds nothing may filter the message out by SQL, or have begun at the end of the queue. */
@@ -128,7 +129,7 @@ public final class StuckFinder {
                         && message.envelope.storeTimestamp < holding.consumer.startedAt);
     }
 
-    private Blockage heldBy(Holding holding, Queue queue, Connections connections) {
+    private Blockage heldBy(Holding holding, Queue queue, long committed, Connections connections) {
         // An orderly listener fails a whole list for one member. A concurrent consumer gives the others back.
         long listSize = holding.consumer.ordered ? holding.consumer.listSize : 1;
         boolean membersUnknown = listSize > 1 && connections.filtersBySql(queue.topic);
@@ -139,12 +140,13 @@ public final class StuckFinder {
                     + holding.first + " of queue " + queue.id + ", which the broker no longer has. Do not restart it"
                     + " before you have the message from its log.");
         }
-        for (StoredMessage member : list) {
-            if (holding.consumer.ordered ? member.isOversized() : member.mayNotFitRetryOf(group.name)) {
-                return new Blockage(group.name, member, Cause.SIZE, holding, null);
-            }
-        }
-        return new Blockage(group.name, list.get(0), Cause.LISTENER, holding, null);
+        Optional<StoredMessage> large = list.stream()
+                .filter(member -> holding.consumer.ordered ? member.isOversized() : member.mayNotFitRetryOf(group.name))
+                .findFirst();
+        StoredMessage message = large.orElse(list.get(0));
+        Cause cause =
+                committed > message.offset ? Cause.MOVED : large.isPresent() ? Cause.SIZE_OR_LISTENER : Cause.LISTENER;
+        return new Blockage(group.name, message, cause, large.isPresent(), holding, null);
     }
 
     /** Returns the first messages of a range that the group's tags let through. */

@@ -48,7 +48,11 @@ final class BrokerCommands implements StockMain.Commands {
     private void startCompanion() throws ReflectiveOperationException {
         String name = System.getProperty(StockMain.COMPANION);
         if (name != null) {
-            ((Consumer<BrokerController>) Class.forName(name).getConstructor().newInstance()).accept(broker);
+            Consumer<BrokerController> companion = Class.forName(name)
+                    .asSubclass(Consumer.class)
+                    .getConstructor()
+                    .newInstance();
+            companion.accept(broker);
         }
     }
 

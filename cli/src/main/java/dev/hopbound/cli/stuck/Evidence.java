@@ -1,10 +1,9 @@
-package dev.hopbound.cli.rescue;
+package dev.hopbound.cli.stuck;
 
 import dev.hopbound.cli.cluster.Holding;
 import dev.hopbound.cli.cluster.Offsets;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.Threads;
-import dev.hopbound.cli.stuck.Progress;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * first and the last. Two more things must be known before an offset may pass them: that they have failed and are not
  * just slow, and how far the consumer has received the queue. What it has received and does not hold is finished.
  */
-final class Evidence {
+public final class Evidence {
     /** Longer than a client waits after a failed pull, and than a broker takes to notice a message for a waiting one. */
     private static final Duration PULL_AT_REST = Duration.ofSeconds(6);
 
@@ -25,32 +24,31 @@ final class Evidence {
     final Queue queue;
 
     /** What the consumer held at the last look at which it still had the first stuck message. */
-    Holding latest;
+    public Holding latest;
 
     /** The last holding that was known to consist of failed messages alone. */
-    @Nullable
-    Holding failed;
+    public @Nullable Holding failed;
 
     /** Every message before this offset is finished, or is one of {@link #failed}. */
-    long finishedBefore;
+    public long finishedBefore;
 
     /** The end of the queue when the looking began. */
-    long goal;
+    public long goal;
 
-    boolean firstHasFailed;
-    boolean hidesThreads;
+    public boolean firstHasFailed;
+    public boolean hidesThreads;
 
     /** Whether messages have arrived since the looking began. */
     boolean hasTraffic;
 
     /** Whether the group has got past the first stuck message. */
-    boolean passed;
+    public boolean passed;
 
     private final Duration steadiness;
     private @Nullable Run run;
 
     /** Takes how long a holding with messages between its first and last must stay the same. */
-    Evidence(Queue queue, Holding first, long end, Duration steadiness) {
+    public Evidence(Queue queue, Holding first, long end, Duration steadiness) {
         this.queue = queue;
         this.latest = first;
         this.goal = end;
@@ -77,7 +75,7 @@ final class Evidence {
     }
 
     /** Returns whether failed messages alone keep the consumer from pulling the queue, so that it must be restarted. */
-    boolean isStalled() {
+    public boolean isStalled() {
         return failed != null && failed.stopsPulling();
     }
 
@@ -91,7 +89,7 @@ final class Evidence {
     }
 
     /** Returns whether more looks would change nothing about the messages that were there when the looking began. */
-    boolean isComplete() {
+    public boolean isComplete() {
         if (latest.consumer.ordered) {
             return passed || firstHasFailed;
         }
@@ -99,12 +97,12 @@ final class Evidence {
     }
 
     /** Has {@link #isComplete} wait for the messages up to here too. */
-    void extendTo(long offset) {
+    public void extendTo(long offset) {
         goal = Math.max(goal, offset);
     }
 
     /** Returns how many of the messages that were there when the looking began may be finished, though that is unproved. */
-    long unproved() {
+    public long unproved() {
         long beyond = Math.max(0, goal - finishedBefore);
         if (failed == null || !failed.stopsPulling()) {
             return beyond;
@@ -148,9 +146,7 @@ final class Evidence {
         }
 
         boolean continuesWith(Holding holding, long nanos) {
-            return holding.consumer.clientId.equals(previous.consumer.clientId)
-                    && holding.consumer.startedAt == previous.consumer.startedAt
-                    && nanos - previousAt < MAX_GAP.toNanos();
+            return holding.consumer.isSameAs(previous.consumer) && nanos - previousAt < MAX_GAP.toNanos();
         }
 
         boolean needsThreads() {

@@ -1,9 +1,7 @@
-package dev.hopbound.cli.rescue;
+package dev.hopbound.cli.stuck;
 
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.Remoting;
-import dev.hopbound.cli.stuck.Progress;
-import dev.hopbound.cli.stuck.StuckFinder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +11,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at a group again and again, and hands each look to the evidence of its stuck queues. */
-final class Watcher {
+public final class Watcher {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(200);
 
     /** Under traffic, only some looks find the consumer with nothing else in hand. */
@@ -30,21 +28,21 @@ final class Watcher {
     private final List<Evidence> watched = new ArrayList<>();
     private long nextDump = System.nanoTime();
 
-    Watcher(Cluster cluster, StuckFinder finder) {
+    public Watcher(Cluster cluster, StuckFinder finder) {
         this.remoting = cluster.remoting;
         this.finder = finder;
     }
 
-    void add(Evidence evidence) {
+    public void add(Evidence evidence) {
         watched.add(evidence);
     }
 
-    void remove(@Nullable Evidence evidence) {
+    public void remove(@Nullable Evidence evidence) {
         watched.remove(evidence);
     }
 
     /** Returns the first look that satisfies the condition, or the last one that there was time for. */
-    Progress until(Duration patience, Predicate<Progress> condition) {
+    public Progress until(Duration patience, Predicate<Progress> condition) {
         long giveUpAt = Math.max(LAST_LOOK_MILLIS, remoting.millisLeft() - patience.toMillis());
         Progress progress = look();
         while (!condition.test(progress) && remoting.millisLeft() > giveUpAt) {
@@ -57,7 +55,14 @@ final class Watcher {
         return progress;
     }
 
-    private Progress look() {
+    /** Takes one look, and returns whether each queue's first message has by now been seen to fail or to pass. */
+    public boolean lookForFailures() {
+        look();
+        watched.removeIf(evidence -> evidence.firstHasFailed || evidence.passed);
+        return watched.isEmpty();
+    }
+
+    public Progress look() {
         boolean askAll = watched.isEmpty()
                 || watched.stream().anyMatch(evidence -> evidence.hasLostConsumer() && !evidence.passed);
         Set<String> holders = watched.stream()

@@ -1,0 +1,55 @@
+package dev.hopbound.cli.rescue;
+
+import java.util.Collections;
+import java.util.List;
+
+/** What a later command needs in order to get past one obstacle. */
+public final class Remedy {
+    public enum Kind {
+        /** No command of this tool helps. */
+        NONE,
+        /** The same rescue, once the clause is true. */
+        AGAIN,
+        ALLOW_REORDER,
+        ALLOW_REPEATS,
+        WHOLE_GROUP,
+        /** The rescue has done its part, so only a scan is left. */
+        CHECK
+    }
+
+    static final Remedy NONE = new Remedy(Kind.NONE, "");
+    static final Remedy FINISH = again("to finish the rescue");
+    static final Remedy REORDER =
+            new Remedy(Kind.ALLOW_REORDER, "if you accept that the copy comes after later messages");
+    static final Remedy REPEATS = new Remedy(Kind.ALLOW_REPEATS, "if you accept the repeats that are counted above");
+    static final Remedy WHOLE_GROUP = new Remedy(Kind.WHOLE_GROUP, "for the whole group");
+
+    public final Kind kind;
+
+    /** Says when or why to run the command, as in "once the consumers run". */
+    public final String clause;
+
+    public final List<String> pathKeys;
+
+    private Remedy(Kind kind, String clause) {
+        this(kind, clause, Collections.emptyList());
+    }
+
+    private Remedy(Kind kind, String clause, List<String> pathKeys) {
+        this.kind = kind;
+        this.clause = clause;
+        this.pathKeys = pathKeys;
+    }
+
+    static Remedy again(String clause) {
+        return new Remedy(Kind.AGAIN, clause);
+    }
+
+    static Remedy declaring(List<String> pathKeys) {
+        return new Remedy(Kind.AGAIN, "with the key of the path named", pathKeys);
+    }
+
+    static Remedy restarting(String consumer) {
+        return new Remedy(Kind.CHECK, "once you have restarted the consumer " + consumer);
+    }
+}
