@@ -19,6 +19,20 @@ groups:
             A retry, delay or resend of such a message can fail and stop its queue.
             The log of {{ $labels.job }} names the largest properties.
 
+      - alert: HopboundPropertyGrows
+        expr: |
+          sum by (job, messaging_destination_name, hopbound_property_key) (
+            (last_over_time(hopbound_properties_grown_total[10m]) unless hopbound_properties_grown_total offset 10m)
+            or increase(hopbound_properties_grown_total[10m])
+          ) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: The property {{ $labels.hopbound_property_key }} grows on {{ $labels.messaging_destination_name }}.
+          description: >-
+            If it grows with every resend, the message will reach the limit on properties.
+            The log of {{ $labels.job }} names the setting that would bound it.
+
       - alert: HopboundRunawayChain
         expr: |
           sum by (job, messaging_destination_name, messaging_consumer_group_name) (

@@ -72,3 +72,21 @@ tests:
       - {eval_time: 75m, alertname: HopboundHookFailures}
       - {eval_time: 80m, alertname: HopboundHookFailures, exp_alerts: *HopboundHookFailures}
       - {eval_time: 91m, alertname: HopboundHookFailures}
+
+  - interval: 1m
+    input_series:
+      - series: 'hopbound_properties_grown_total{job="shop", messaging_destination_name="orders", hopbound_property_key="errors"}'
+        values: _x20 1x19 2x19 stale _x19 1x20
+    alert_rule_test:
+      - {eval_time: 19m, alertname: HopboundPropertyGrows}
+      - eval_time: 20m
+        alertname: HopboundPropertyGrows
+        exp_alerts: &HopboundPropertyGrows
+          - exp_labels: {job: shop, messaging_destination_name: orders, hopbound_property_key: errors, severity: warning}
+            exp_annotations:
+              summary: The property errors grows on orders.
+              description: If it grows with every resend, the message will reach the limit on properties. The log of shop names the setting that would bound it.
+      - {eval_time: 31m, alertname: HopboundPropertyGrows}
+      - {eval_time: 40m, alertname: HopboundPropertyGrows, exp_alerts: *HopboundPropertyGrows}
+      - {eval_time: 75m, alertname: HopboundPropertyGrows}
+      - {eval_time: 80m, alertname: HopboundPropertyGrows, exp_alerts: *HopboundPropertyGrows}

@@ -144,10 +144,8 @@ public final class Dialect {
         private @Nullable String sampledKey;
 
         private Builder(String name) {
-            if (!requireNonNull(name, "name").matches("[a-z][a-z0-9]{0,31}")
-                    || Dialects.BUILT_IN_NAMES.contains(name)) {
-                throw Settings.invalid(
-                        Settings.CUSTOM_DIALECTS, "names in lower-case letters and digits that are not built in", name);
+            if (!requireNonNull(name, "name").matches("[a-z][a-z0-9]{0,31}")) {
+                throw Settings.invalid(Settings.CUSTOM_DIALECTS, "names in lower-case letters and digits", name);
             }
             this.name = name;
         }

@@ -75,7 +75,7 @@ public final class HopboundPropagatorBuilder {
         return overriding(Settings.DIALECTS);
     }
 
-    /** Adds a dialect to read after the built-in ones, in place of any that was added under the same name. */
+    /** Adds a dialect to read after the built-in ones, in place of any other of the same name. */
     public HopboundPropagatorBuilder addDialect(Dialect dialect) {
         customDialects.put(requireNonNull(dialect, "dialect").row.name, dialect);
         return this;
@@ -146,7 +146,7 @@ public final class HopboundPropagatorBuilder {
     public HopboundPropagator build() {
         system.check();
         List<DialectRow> rows = new ArrayList<>(Dialects.BUILT_IN);
-        rows.removeIf(row -> !dialects.contains(row.name));
+        rows.removeIf(row -> !dialects.contains(row.name) || customDialects.containsKey(row.name));
         customDialects.values().forEach(dialect -> rows.add(dialect.row));
         checkDialectsAlways(rows);
         FieldTable fields = new FieldTable(rows, pathKeys);

@@ -1,5 +1,7 @@
 package dev.hopbound;
 
+import java.util.HashMap;
+
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
@@ -54,5 +56,21 @@ class RequestIdTest {
         Map<String, String> message = carrier("Request-Id", "order-7");
         HopboundPropagator.create().editor(new PlainCarrier(), SizeLimits.none()).inject(extract("Request-Id", ROOT + "1."), message);
         assertThat(message).containsEntry("Request-Id", "order-7");
+    }
+
+    @Test
+    void aDialectOfTheUsersTakesThePlaceOfTheBuiltInOneOfItsName() {
+        Map<String, String> headers = new HashMap<>();
+        headers.put("Request-Id", "|7d20aa41.1.2.");
+        headers.put("Call-Path", "0.1.2");
+
+        HopboundPropagator.builder()
+                .addDialect(Dialect.builder("dotnet").pathKey("Call-Path").build())
+                .build()
+                .editor(HeaderCarrier.<Map<String, String>>ofMap(), SizeLimits.none())
+                .bound(headers);
+
+        assertThat(headers).containsEntry("Request-Id", "|7d20aa41.1.2.");
+        assertThat(headers.get("Call-Path")).startsWith("0.0.");
     }
 }

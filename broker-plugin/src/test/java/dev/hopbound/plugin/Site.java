@@ -44,6 +44,7 @@ final class Site implements AutoCloseable {
 
     private final List<Runnable> shutdowns = new CopyOnWriteArrayList<>();
     private final Map<String, String> topicModes = new TreeMap<>();
+    private String trim = "";
     private int deepestAccepted;
 
     private Site(StockCluster cluster) throws Exception {
@@ -166,10 +167,22 @@ final class Site implements AutoCloseable {
     void setMode(String topic, String mode) throws Exception {
         synchronized (topicModes) {
             topicModes.put(topic, mode);
-            writeSettings("topic.modes="
-                    + topicModes.entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
+            writeSettings();
         }
         awaitLog("Hopbound uses", topic + "=" + mode);
+    }
+
+    void setTrim(String rules) throws Exception {
+        synchronized (topicModes) {
+            trim = rules;
+            writeSettings();
+        }
+        awaitLog("Hopbound uses", rules);
+    }
+
+    private void writeSettings() throws IOException {
+        writeSettings("trim=" + trim + "\ntopic.modes="
+                + topicModes.entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.hopbound.plugin;
 
+import java.util.Collections;
+
 import static dev.hopbound.plugin.Messages.DEEP;
 import static dev.hopbound.plugin.Messages.PATH_KEY;
 import static dev.hopbound.plugin.Messages.TOO_DEEP;
@@ -106,6 +108,38 @@ class TwinBrokersIT {
                 assertThat(hopsOf(folded)).isEqualTo(TOO_DEEP);
             }
         }
+    }
+
+    @Scenario
+    void boundsWhatOtherTracersPileUp() throws Exception {
+        String topic = twins.topic("repeats");
+        List<Message> piled = Arrays.asList(
+                Messages.with(topic, "X-B3-TraceId", String.join(",", Collections.nCopies(2_500, "463ac35c9f6413ad"))),
+                Messages.with(topic, "baggage", String.join(",", Collections.nCopies(2_500, "sentry-release=1.7"))),
+                Messages.with(topic, "Request-Id", "|7d20aa41." + path(TOO_DEEP) + "."));
+
+        for (Message message : piled) {
+            assertThat(without.accepts(message)).isFalse();
+            assertThat(with.accepts(message)).isTrue();
+        }
+
+        List<MessageExt> stored = with.stored(topic, 3);
+        assertThat(stored.get(0).getProperty("X-B3-TraceId")).isEqualTo("463ac35c9f6413ad");
+        assertThat(stored.get(1).getProperty("baggage")).isEqualTo("sentry-release=1.7");
+        assertThat(stored.get(2).getProperty("Request-Id")).matches("\\|7d20aa41\\.[\\d.]{1,48}\\.");
+    }
+
+    @Scenario
+    void trimsThePropertyThatARuleNames() throws Exception {
+        String topic = twins.topic("history");
+        Message message = Messages.with(topic, "errors", "first " + path(TOO_DEEP) + " newest");
+        assertThat(with.accepts(message)).isFalse();
+
+        with.setTrim("errors=1024");
+
+        assertThat(with.accepts(message)).isTrue();
+        assertThat(with.first(topic).getProperty("errors")).hasSizeLessThanOrEqualTo(1_024).matches("first .* bytes cut.* newest");
+        with.awaitLog("Hopbound trimmed a property: topic=history", "key=errors");
     }
 
     @Scenario

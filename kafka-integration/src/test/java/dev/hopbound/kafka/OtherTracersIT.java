@@ -1,5 +1,7 @@
 package dev.hopbound.kafka;
 
+import java.util.UUID;
+
 import org.junit.jupiter.api.AfterAll;
 import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeAll;
@@ -23,7 +25,8 @@ import com.alipay.common.tracer.core.context.span.SofaTracerSpanContext;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
 import io.opentracing.propagation.TextMap;
-import io.opentracing.propagation.TextMapAdapter;
+import io.opentracing.propagation.TextMapExtractAdapter;
+import io.opentracing.propagation.TextMapInjectAdapter;
 import com.alipay.common.tracer.core.utils.TracerUtils;
 import dev.hopbound.Transport;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -188,7 +191,7 @@ class OtherTracersIT {
         if (packedKeyOn(transport) != null) {
             message.put(packedKeyOn(transport), origin().serializeSpanContext());
         } else {
-            sofa.inject(origin(), formatOn(transport), new TextMapAdapter(message));
+            sofa.inject(origin(), formatOn(transport), new TextMapInjectAdapter(message));
         }
         return message;
     }
@@ -196,7 +199,7 @@ class OtherTracersIT {
     private static SofaTracerSpanContext readBySofa(Transport transport, Map<String, String> message) {
         return packedKeyOn(transport) != null
                 ? SofaTracerSpanContext.deserializeFromString(message.get(packedKeyOn(transport)))
-                : (SofaTracerSpanContext) sofa.extract(formatOn(transport), new TextMapAdapter(message));
+                : (SofaTracerSpanContext) sofa.extract(formatOn(transport), new TextMapExtractAdapter(message));
     }
 
     private static SofaTracerSpanContext readBySofa(Headers headers) {

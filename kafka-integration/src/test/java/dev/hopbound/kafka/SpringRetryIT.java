@@ -1,5 +1,9 @@
 package dev.hopbound.kafka;
 
+import org.apache.kafka.common.header.internals.RecordHeaders;
+
+import java.util.UUID;
+
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -106,12 +110,12 @@ class SpringRetryIT {
     @Test
     void aRecovererThatFeedsItsOwnTopicIsNamedAndThenBounded() throws Exception {
         List<Headers> growing = run(new Recovering(), HOPBOUND_PRODUCER, HOPBOUND_CONSUMER);
-        assertThat(growing).extracting(Records::sizeOf).isSorted().doesNotHaveDuplicates();
+        assertThat(growing).extracting(SpringRetryIT::sizeWithoutStackTrace).isSorted().doesNotHaveDuplicates();
         assertThat(warnings).anyMatch(warning -> warning.contains(ORIGINAL_OFFSET));
 
         List<Headers> trimmed = run(new Recovering(), trimming("kafka_dlt-original-*=64"), HOPBOUND_CONSUMER);
 
-        assertThat(trimmed.subList(4, ATTEMPTS)).extracting(Records::sizeOf).containsOnly(Records.sizeOf(trimmed.get(4)));
+        assertThat(trimmed.subList(4, ATTEMPTS)).extracting(SpringRetryIT::sizeWithoutStackTrace).containsOnly(sizeWithoutStackTrace(trimmed.get(4)));
         assertThat(trimmed.get(ATTEMPTS - 1).headers(ORIGINAL_OFFSET))
                 .extracting(header -> ByteBuffer.wrap(header.value()).getLong())
                 .startsWith(0L)
@@ -161,6 +165,11 @@ class SpringRetryIT {
         Map<String, Object> config = new HashMap<>(HOPBOUND_PRODUCER);
         config.put("otel.hopbound.trim", rules);
         return config;
+    }
+
+    /** Spring keeps one stack trace, whose length changes when the JVM compiles a reflective call. */
+    private static int sizeWithoutStackTrace(Headers headers) {
+        return Records.sizeOf(new RecordHeaders(headers.toArray()).remove("kafka_dlt-exception-stacktrace"));
     }
 
     private static List<String> keysOf(Headers headers) {

@@ -1,5 +1,7 @@
 package dev.hopbound.sdk;
 
+import io.opentelemetry.api.trace.Span;
+
 import static dev.hopbound.Fixtures.TRACEPARENT;
 import static dev.hopbound.Fixtures.carrier;
 import static dev.hopbound.Fixtures.contextOf;
@@ -58,6 +60,18 @@ class AutoConfigurationTest {
                     .containsKey("uber-trace-id");
             assertThat(inject(overruled.getPropagators().getTextMapPropagator(), context))
                     .doesNotContainKey("uber-trace-id");
+        }
+    }
+
+    @Test
+    void b3MultiInTheListKeepsItsHeadersFromSofaTracersValues() {
+        Context context = contextOf(TraceState.getDefault());
+        try (OpenTelemetrySdk alone = sdk("otel.propagators", "hopbound", "otel.hopbound.dialects.always", "sofa");
+                OpenTelemetrySdk withB3 = sdk("otel.propagators", "hopbound,b3multi", "otel.hopbound.dialects.always", "sofa")) {
+            assertThat(inject(alone.getPropagators().getTextMapPropagator(), context).get("X-B3-SpanId")).startsWith("0.0.");
+            assertThat(inject(withB3.getPropagators().getTextMapPropagator(), context))
+                    .containsEntry("X-B3-SpanId", Span.fromContext(context).getSpanContext().getSpanId())
+                    .containsKey("SOFA_TRACER_CONTEXT");
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.hopbound.rocketmq;
 
+import org.junit.jupiter.params.provider.EnumSource;
+
 import static dev.hopbound.rocketmq.Hooks.SPAN;
 import static dev.hopbound.rocketmq.Hooks.TOPIC;
 import static dev.hopbound.rocketmq.Hooks.TRACE;
@@ -67,6 +69,22 @@ class OperatorTest {
         assertThat(sums(metrics.get("hopbound.message.properties.size")))
                 .containsOnly(PropertyBudget.sizeOf(incident), PropertyBudget.sizeOf(sent));
         assertThat(metrics).containsKeys("messaging.client.operation.duration", "messaging.process.duration");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OBSERVE", "ENFORCE"})
+    void aPropertyThatGrowsIsCountedUnderItsKey(Mode mode) {
+        hooks.tracing.setMode(mode);
+        String large = repeat("x", 2_000);
+
+        hooks.resend(
+                properties("errors", large, "steady", large, "note", "a"),
+                consumed -> message(properties("errors", large + "!", "steady", large, "note", "ab")));
+
+        assertThat(telemetry.metrics().get("hopbound.properties.grown").getLongSumData().getPoints())
+                .extracting(point -> point.getAttributes().get(AttributeKey.stringKey("hopbound.property.key")), LongPointData::getValue)
+                .containsExactly(tuple("errors", 1L));
+        assertThat(telemetry.log).singleElement().asString().contains("errors grew from 2000 to 2001").doesNotContain("xxx");
     }
 
     @Test

@@ -19,6 +19,9 @@ import org.apache.rocketmq.common.message.MessageExt;
  * start.
  */
 public final class Resender {
+    /** A message with this property gains a character in each round. */
+    public static final String GROWING = "history";
+
     private Resender() {}
 
     @SuppressWarnings("unchecked")
@@ -51,6 +54,7 @@ public final class Resender {
                         message.getTopic(),
                         String.format(Locale.ROOT, "%03d", left - 1).getBytes(UTF_8));
                 MessageAccessor.setProperties(next, new HashMap<>(message.getProperties()));
+                next.getProperties().computeIfPresent(GROWING, (key, value) -> value + '+');
                 producer.send(next);
             }
             return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;

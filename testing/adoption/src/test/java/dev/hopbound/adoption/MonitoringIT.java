@@ -100,6 +100,9 @@ class MonitoringIT {
         assertThat(awaitAlert(prometheus, service, "HopboundMessageNearLimit", 3))
                 .contains("Messages on " + service.topic);
 
+
+        service.shared.send(service.topic, "001", Map.of(Resender.GROWING, "x".repeat(2_000)));
+        assertThat(awaitAlert(prometheus, service, "HopboundPropertyGrows", 4)).contains("The property " + Resender.GROWING);
         assertThat(firing(prometheus, service)).as("an alert for every rule").hasSameSizeAs(prometheus.rules());
     }
 
@@ -108,7 +111,7 @@ class MonitoringIT {
         Map<String, String> properties = new HashMap<>(ResendChain.legacyProperties(3));
         properties.put("baggage", "large=" + "x".repeat(200));
         service.shared.send(service.topic, "003", properties);
-        awaitDeliveries(prometheus, service, ResendChain.RESENDS + 1 + 3 + 4);
+        awaitDeliveries(prometheus, service, ResendChain.RESENDS + 1 + 5 + 4);
 
         JsonNode dashboard =
                 new ObjectMapper().readTree(SHIPPED.resolve("dashboard.json").toFile());

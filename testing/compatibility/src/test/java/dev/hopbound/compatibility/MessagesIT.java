@@ -94,6 +94,28 @@ class MessagesIT {
                 .hasSize(3);
     }
 
+    static List<Map<String, String>> formatsThatTheReleasesDoNotKnow() {
+        String path = "0" + ".1".repeat(LEVELS - 1);
+        return List.of(
+                Map.of("X-B3-TraceId", "0a0f61eb16700000000001001", "X-B3-SpanId", path, "X-B3-Sampled", "1"),
+                Map.of("dubbo.rpc.sofa.tracer", "tcid=0a0f61eb16700000000001001&spid=" + path + "&sample=true&"),
+                Map.of("Request-Id", "|7d20aa41-03c9" + ".1".repeat(LEVELS - 1) + "."));
+    }
+
+    /** A release passes such a header on as the application's, so its anchor is stale when it comes back. */
+    @ParameterizedTest
+    @MethodSource("formatsThatTheReleasesDoNotKnow")
+    void aChainThatBeganInANewFormatGoesOnThroughEveryRelease(Map<String, String> first) throws Exception {
+        List<Hop> hops = play(first, true, CURRENT, RELEASE, CURRENT, Build.FIRST);
+
+        for (int i = 0; i < RESENDS; i++) {
+            assertThat(hops.get(i).seen())
+                    .containsEntry("hops", String.valueOf(LEVELS + i))
+                    .containsEntry("chain", hops.get(0).seen().get("chain"));
+            assertThat(hops.get(i).sent().toString()).hasSameSizeAs(hops.get(0).sent().toString());
+        }
+    }
+
     @Test
     void eachLoaderHasItsOwnVersion() throws Exception {
         for (Build build : Build.values()) {
