@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Settings;
 import dev.hopbound.internal.dialect.DialectRow;
-import dev.hopbound.internal.dialect.Dialects;
 import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.path.CallPath;

@@ -7,7 +7,6 @@ import dev.hopbound.internal.Codec;
 import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.text.Utf8;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;

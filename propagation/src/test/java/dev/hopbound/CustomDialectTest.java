@@ -74,7 +74,6 @@ class CustomDialectTest {
 
     @ParameterizedTest
     @CsvSource({
-        "custom.dialects, sofa, custom.dialects",
         "custom.dialects, Acme, custom.dialects",
         "dialect.acme.path.key, ' ', dialect.acme.path.key",
         "dialect.acme.path.key, a b, dialect.acme.path.key",

@@ -1,24 +1,25 @@
 package dev.hopbound;
 
-import java.util.Collections;
-import io.opentelemetry.context.Context;
-import io.opentelemetry.context.ContextKey;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.Map;
-import dev.hopbound.logguard.SwallowsFailures;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.hopbound.Fixtures.TRACE;
 import static dev.hopbound.Fixtures.TRACEPARENT;
 import static dev.hopbound.Fixtures.carrier;
 import static dev.hopbound.Fixtures.path;
 import static dev.hopbound.Fixtures.repeat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hopbound.logguard.SwallowsFailures;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.ContextKey;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** The editor as an RPC framework's filter uses it, on a map of objects. */
 class FrameworkFilterTest {
-    private final HeaderEditor<Map<String, Object>> editor = HopboundPropagator.create().editor(HeaderCarrier.ofMap(), SizeLimits.none());
+    private final HeaderEditor<Map<String, Object>> editor =
+            HopboundPropagator.create().editor(HeaderCarrier.ofMap(), SizeLimits.none());
 
     @Test
     void aCallWhosePathAnOldTracerHasExtendedIsOneHop() {
@@ -69,7 +70,8 @@ class FrameworkFilterTest {
     void extractionKeepsWhatTheGivenContextHolds() {
         ContextKey<String> tenant = ContextKey.named("tenant");
 
-        Context served = editor.extract(Context.root().with(tenant, "acme"), new HashMap<>(carrier("traceparent", TRACEPARENT)));
+        Context served =
+                editor.extract(Context.root().with(tenant, "acme"), new HashMap<>(carrier("traceparent", TRACEPARENT)));
 
         assertThat(served.get(tenant)).isEqualTo("acme");
         assertThat(Chain.fromContext(served).getId()).isEqualTo(TRACE);
@@ -79,7 +81,10 @@ class FrameworkFilterTest {
     @Test
     void theAnchorIsTheOneThatBoundWrites() {
         Map<String, Object> call = new HashMap<>(carrier("rpcId", path(500), "reqId", "r", "traceparent", TRACEPARENT));
-        HeaderEditor<Map<String, Object>> uncapped = HopboundPropagator.builder().setDepthCap(1_000).build().editor(HeaderCarrier.ofMap(), SizeLimits.none());
+        HeaderEditor<Map<String, Object>> uncapped = HopboundPropagator.builder()
+                .setDepthCap(1_000)
+                .build()
+                .editor(HeaderCarrier.ofMap(), SizeLimits.none());
         Chain chain = Chain.fromContext(uncapped.extract(call));
 
         uncapped.bound(call);
@@ -90,9 +95,14 @@ class FrameworkFilterTest {
 
     @Test
     void aCustomPathWithDashesIsFolded() {
-        Dialect acme = Dialect.builder("acme").pathKey("acme-path").traceIdKey("acme-id").baggageKey("acme-data").build();
+        Dialect acme = Dialect.builder("acme")
+                .pathKey("acme-path")
+                .traceIdKey("acme-id")
+                .baggageKey("acme-data")
+                .build();
         Map<String, String> call = carrier("acme-path", "0" + repeat("-1", 499), "acme-id", "r");
-        HeaderEditor<Map<String, String>> withAcme = HopboundPropagator.builder().addDialect(acme).build().editor(HeaderCarrier.ofMap(), SizeLimits.none());
+        HeaderEditor<Map<String, String>> withAcme =
+                HopboundPropagator.builder().addDialect(acme).build().editor(HeaderCarrier.ofMap(), SizeLimits.none());
 
         withAcme.bound(call);
 
@@ -105,6 +115,7 @@ class FrameworkFilterTest {
     @Test
     void limitsSayWhatTheyAre() {
         SizeLimits limits = SizeLimits.ofBytes(900).withMaxFields(10).withFieldOverhead(4);
-        assertThat(new int[] {limits.getMaxBytes(), limits.getMaxFields(), limits.getFieldOverhead()}).containsExactly(900, 10, 4);
+        assertThat(new int[] {limits.getMaxBytes(), limits.getMaxFields(), limits.getFieldOverhead()})
+                .containsExactly(900, 10, 4);
     }
 }

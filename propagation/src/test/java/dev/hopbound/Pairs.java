@@ -1,10 +1,11 @@
 package dev.hopbound;
 
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.entry;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.entry;
-import static java.util.stream.Collectors.toList;
 
 /** Headers whose keys repeat, and whose values need not be text. */
 final class Pairs implements HeaderCarrier<List<Map.Entry<String, Object>>> {
@@ -17,7 +18,10 @@ final class Pairs implements HeaderCarrier<List<Map.Entry<String, Object>>> {
     }
 
     static List<Object> values(List<Map.Entry<String, Object>> message, String key) {
-        return message.stream().filter(header -> header.getKey().equals(key)).map(Map.Entry::getValue).collect(toList());
+        return message.stream()
+                .filter(header -> header.getKey().equals(key))
+                .map(Map.Entry::getValue)
+                .collect(toList());
     }
 
     @Override
@@ -33,7 +37,9 @@ final class Pairs implements HeaderCarrier<List<Map.Entry<String, Object>>> {
 
     @Override
     public List<String> getAll(List<Map.Entry<String, Object>> message, String key) {
-        return values(message, key).stream().map(value -> value instanceof String ? (String) value : null).collect(toList());
+        return values(message, key).stream()
+                .map(value -> value instanceof String ? (String) value : null)
+                .collect(toList());
     }
 
     @Override

@@ -1,18 +1,18 @@
 package dev.hopbound;
 
-import java.util.Arrays;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
-
 import static dev.hopbound.Fixtures.TRACEPARENT;
 import static dev.hopbound.Fixtures.carrier;
 import static dev.hopbound.Fixtures.hop;
 import static org.assertj.core.api.Assertions.as;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tracing headers that a copied message has more than once, or that were joined with commas. */
@@ -35,25 +35,31 @@ class PiledUpHeadersTest {
             "elastic-apm-traceparent", "00-0af7651916cd43dd8448eb211c80319c-b7ad6b716920333#-01",
             "ot-tracer-spanid", "e457b5a2e4d86bd#");
 
-    private final HeaderEditor<List<Map.Entry<String, Object>>> editor = HopboundPropagator.create().editor(new Pairs(), SizeLimits.none());
+    private final HeaderEditor<List<Map.Entry<String, Object>>> editor =
+            HopboundPropagator.create().editor(new Pairs(), SizeLimits.none());
 
     @ParameterizedTest
     @EnumSource
     void aSingleValueStaysByteForByte(Way way) {
-        SINGLE.forEach((key, value) -> assertThat(edited(way, key, value.replace('#', '1'))).containsExactly(value.replace('#', '1')));
+        SINGLE.forEach((key, value) ->
+                assertThat(edited(way, key, value.replace('#', '1'))).containsExactly(value.replace('#', '1')));
     }
 
     @ParameterizedTest
     @EnumSource
     void ofRepeatedValuesTheNewestStays(Way way) {
-        SINGLE.forEach((key, value) -> assertThat(edited(way, key, value.replace('#', '1'), value.replace('#', '2'), value.replace('#', '3')))
+        SINGLE.forEach((key, value) -> assertThat(
+                        edited(way, key, value.replace('#', '1'), value.replace('#', '2'), value.replace('#', '3')))
                 .containsExactly(value.replace('#', '3')));
     }
 
     @ParameterizedTest
     @EnumSource
     void ofJoinedValuesTheNewestStays(Way way) {
-        SINGLE.forEach((key, value) -> assertThat(edited(way, key, value.replace('#', '1') + "," + value.replace('#', '2') + ", " + value.replace('#', '3')))
+        SINGLE.forEach((key, value) -> assertThat(edited(
+                        way,
+                        key,
+                        value.replace('#', '1') + "," + value.replace('#', '2') + ", " + value.replace('#', '3')))
                 .containsExactly(value.replace('#', '3')));
     }
 
@@ -61,7 +67,8 @@ class PiledUpHeadersTest {
     @EnumSource
     void bytesAndValuesWithCommasOfTheirOwnAreNotSplit(Way way) {
         byte[] newest = {0, ',', -1};
-        assertThat(edited(way, "elasticapmtraceparent", new byte[] {0, -2}, newest)).containsExactly(newest);
+        assertThat(edited(way, "elasticapmtraceparent", new byte[] {0, -2}, newest))
+                .containsExactly(newest);
         assertThat(edited(way, "ot-baggage-tags", "a", "a,b")).containsExactly("a,b");
     }
 
@@ -69,22 +76,35 @@ class PiledUpHeadersTest {
     @EnumSource
     void aListKeepsEachKeyOnceWithItsNewestValue(Way way) {
         assertThat(edited(way, "baggage", "user=7,sentry-rate=1,sentry-rate=2,sentry-rate=3"))
-                .singleElement(as(STRING)).satisfies(list -> assertThat(list.split(",")).containsExactlyInAnyOrder("user=7", "sentry-rate=3"));
+                .singleElement(as(STRING))
+                .satisfies(list -> assertThat(list.split(",")).containsExactlyInAnyOrder("user=7", "sentry-rate=3"));
         assertThat(edited(way, "Correlation-Context", "a=1, b=2, a=3")).containsExactly("a=3,b=2");
         assertThat(edited(way, "sw8-correlation", "YQ==:MQ==,YQ==:Mg==")).containsExactly("YQ==:Mg==");
-        assertThat(edited(way, "x-datadog-tags", "_dd.p.dm=-1", "_dd.p.tid=6,_dd.p.dm=-3")).containsExactly("_dd.p.dm=-3,_dd.p.tid=6");
+        assertThat(edited(way, "x-datadog-tags", "_dd.p.dm=-1", "_dd.p.tid=6,_dd.p.dm=-3"))
+                .containsExactly("_dd.p.dm=-3,_dd.p.tid=6");
     }
 
     @ParameterizedTest
     @EnumSource
     void aListThatIsSplitOverHeadersLosesNothing(Way way) {
         List<Map.Entry<String, Object>> message = Pairs.of(
-                "traceparent", TRACEPARENT, "baggage", "a=1", "tracestate", "x=1", "baggage", "b=2", "tracestate", "y=2");
+                "traceparent",
+                TRACEPARENT,
+                "baggage",
+                "a=1",
+                "tracestate",
+                "x=1",
+                "baggage",
+                "b=2",
+                "tracestate",
+                "y=2");
 
         way.edit(editor, message);
 
         assertThat(Pairs.values(message, "baggage")).containsExactly("a=1,b=2");
-        assertThat(Pairs.values(message, "tracestate")).singleElement(as(STRING)).contains("x=1", "y=2");
+        assertThat(Pairs.values(message, "tracestate"))
+                .singleElement(as(STRING))
+                .contains("x=1", "y=2");
     }
 
     @ParameterizedTest
@@ -97,7 +117,9 @@ class PiledUpHeadersTest {
 
     @Test
     void baggageAfterHundredsOfRepeatsIsStillRead() {
-        assertThat(hop("baggage", Fixtures.repeat("sentry-rate=1,", 400) + "sentry-rate=2,user=7").get("baggage").split(","))
+        assertThat(hop("baggage", Fixtures.repeat("sentry-rate=1,", 400) + "sentry-rate=2,user=7")
+                        .get("baggage")
+                        .split(","))
                 .containsExactlyInAnyOrder("sentry-rate=2", "user=7");
     }
 
@@ -105,7 +127,9 @@ class PiledUpHeadersTest {
         List<Map.Entry<String, Object>> message = Pairs.of();
         Arrays.asList(values).forEach(value -> message.add(entry(key, value)));
         way.edit(editor, message);
-        assertThat(editor.bound(message).hasChanged()).as("a second edit of %s", key).isFalse();
+        assertThat(editor.bound(message).hasChanged())
+                .as("a second edit of %s", key)
+                .isFalse();
         return Pairs.values(message, key);
     }
 }

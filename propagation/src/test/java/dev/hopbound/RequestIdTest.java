@@ -1,18 +1,17 @@
 package dev.hopbound;
 
-import java.util.HashMap;
-
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Collections.singletonMap;
-
 import static dev.hopbound.Fixtures.carrier;
+import static dev.hopbound.Fixtures.extract;
 import static dev.hopbound.Fixtures.hop;
 import static dev.hopbound.Fixtures.repeat;
-import static dev.hopbound.Fixtures.extract;
+import static java.util.Collections.singletonMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestIdTest {
     private static final String ROOT = "|9e74f0e5-efc4-41b5-86d1-3524a43bd891.";
@@ -21,7 +20,9 @@ class RequestIdTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "Request-Id"})
     void aLoopWithDotNetKeepsItsRootAndStaysShortAndValid(String pathKeys) {
-        HopboundPropagator propagator = HopboundPropagator.builder().applySettings(singletonMap("otel.hopbound.path.keys", pathKeys)::get).build();
+        HopboundPropagator propagator = HopboundPropagator.builder()
+                .applySettings(singletonMap("otel.hopbound.path.keys", pathKeys)::get)
+                .build();
         Map<String, String> message = carrier("Request-Id", ROOT + repeat("bcec871c_1.", 80));
         int hops = Chain.fromContext(extract(propagator, message)).getHops();
 
@@ -36,13 +37,16 @@ class RequestIdTest {
 
     @Test
     void itsRootIsTheLegacyTraceId() {
-        assertThat(Chain.fromContext(extract("request-id", "|a1b2.1.d7c4#")).getLegacyTraceId()).isEqualTo("a1b2");
+        assertThat(Chain.fromContext(extract("request-id", "|a1b2.1.d7c4#")).getLegacyTraceId())
+                .isEqualTo("a1b2");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"9e74f0e5-efc4-41b5-86d1-3524a43bd891", "1.1.1.1.1.1", "|", "|a", "|a.b", "|a b.c.", "|.1."})
+    @ValueSource(
+            strings = {"9e74f0e5-efc4-41b5-86d1-3524a43bd891", "1.1.1.1.1.1", "|", "|a", "|a.b", "|a b.c.", "|.1."})
     void anApplicationsOwnStays(String value) {
-        HeaderEditor<Map<String, String>> editor = HopboundPropagator.create().editor(HeaderCarrier.ofMap(), SizeLimits.none());
+        HeaderEditor<Map<String, String>> editor =
+                HopboundPropagator.create().editor(HeaderCarrier.ofMap(), SizeLimits.none());
         for (Way way : Way.values()) {
             Map<String, String> message = carrier("Request-Id", value);
             way.edit(editor, message);
@@ -54,7 +58,9 @@ class RequestIdTest {
     @Test
     void itIsNotWrittenOverAnApplicationsOwn() {
         Map<String, String> message = carrier("Request-Id", "order-7");
-        HopboundPropagator.create().editor(new PlainCarrier(), SizeLimits.none()).inject(extract("Request-Id", ROOT + "1."), message);
+        HopboundPropagator.create()
+                .editor(new PlainCarrier(), SizeLimits.none())
+                .inject(extract("Request-Id", ROOT + "1."), message);
         assertThat(message).containsEntry("Request-Id", "order-7");
     }
 

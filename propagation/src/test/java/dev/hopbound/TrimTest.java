@@ -1,21 +1,21 @@
 package dev.hopbound;
 
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.hopbound.Fixtures.carrier;
+import static dev.hopbound.Fixtures.repeat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.singletonMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
-import static java.util.Collections.singletonMap;
 
-import static dev.hopbound.Fixtures.carrier;
-import static dev.hopbound.Fixtures.repeat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TrimTest {
     private static final Pattern CUT = Pattern.compile("(.*)\\[\\.\\.(\\d+) bytes cut\\.\\.](.*)");
@@ -40,7 +40,8 @@ class TrimTest {
         assertThat(cut.group(1)).startsWith("attempt 1:");
         assertThat(cut.group(3)).contains("attempt 300:");
         assertThat(whole).startsWith(cut.group(1)).endsWith(cut.group(3));
-        assertThat(bytes(cut.group(1)) + Integer.parseInt(cut.group(2)) + bytes(cut.group(3))).isEqualTo(bytes(whole.toString()));
+        assertThat(bytes(cut.group(1)) + Integer.parseInt(cut.group(2)) + bytes(cut.group(3)))
+                .isEqualTo(bytes(whole.toString()));
         assertThat(message.get("other")).hasSize(500);
         assertThat(editor.bound(message).hasChanged()).isFalse();
     }
@@ -65,7 +66,10 @@ class TrimTest {
         String text = repeat("x", 300);
         Map<String, String> message = carrier("a", text, "ab", text, "abc", text, "KEYS", text, "baggage", "k=" + text);
 
-        trimming("*=64, ab*=100, abc=200").editor(new PlainCarrier(), SizeLimits.none()).withTransport(Transport.ROCKETMQ).bound(message);
+        trimming("*=64, ab*=100, abc=200")
+                .editor(new PlainCarrier(), SizeLimits.none())
+                .withTransport(Transport.ROCKETMQ)
+                .bound(message);
 
         assertThat(message.values()).extracting(String::length).containsExactly(64, 100, 200, 300, 302);
     }
@@ -77,7 +81,9 @@ class TrimTest {
     }
 
     private static HopboundPropagator trimming(String rules) {
-        return HopboundPropagator.builder().applySettings(singletonMap("otel.hopbound.trim", rules)::get).build();
+        return HopboundPropagator.builder()
+                .applySettings(singletonMap("otel.hopbound.trim", rules)::get)
+                .build();
     }
 
     private static int bytes(String text) {

@@ -9,6 +9,8 @@ enum Way {
     COMPACT;
 
     <M> Edit edit(HeaderEditor<M> editor, M message) {
-        return this == INJECT ? editor.inject(Context.root(), message) : this == BOUND ? editor.bound(message) : editor.compact(message);
+        return this == INJECT
+                ? editor.inject(Context.root(), message)
+                : this == BOUND ? editor.bound(message) : editor.compact(message);
     }
 }

@@ -1,7 +1,5 @@
 package dev.hopbound.plugin;
 
-import java.util.Collections;
-
 import static dev.hopbound.plugin.Messages.DEEP;
 import static dev.hopbound.plugin.Messages.PATH_KEY;
 import static dev.hopbound.plugin.Messages.TOO_DEEP;
@@ -24,6 +22,7 @@ import io.opentelemetry.context.propagation.ContextPropagators;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,7 +137,9 @@ class TwinBrokersIT {
         with.setTrim("errors=1024");
 
         assertThat(with.accepts(message)).isTrue();
-        assertThat(with.first(topic).getProperty("errors")).hasSizeLessThanOrEqualTo(1_024).matches("first .* bytes cut.* newest");
+        assertThat(with.first(topic).getProperty("errors"))
+                .hasSizeLessThanOrEqualTo(1_024)
+                .matches("first .* bytes cut.* newest");
         with.awaitLog("Hopbound trimmed a property: topic=history", "key=errors");
     }
 

@@ -1,50 +1,48 @@
 package dev.hopbound.kafka;
 
-import java.util.UUID;
-
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.apache.kafka.clients.consumer.Consumer;
-import java.util.HashMap;
-import dev.hopbound.HeaderCarrier;
-import dev.hopbound.HeaderEditor;
-import org.apache.kafka.common.header.Headers;
-import dev.hopbound.HopboundPropagator;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import dev.hopbound.SizeLimits;
-import com.alipay.common.tracer.core.SofaTracer;
-import com.alipay.common.tracer.core.context.span.SofaTracerSpanContext;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.opentracing.propagation.TextMap;
-import io.opentracing.propagation.TextMapExtractAdapter;
-import io.opentracing.propagation.TextMapInjectAdapter;
-import com.alipay.common.tracer.core.utils.TracerUtils;
-import dev.hopbound.Transport;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.hopbound.kafka.Clients.HOPBOUND_PRODUCER;
 import static dev.hopbound.kafka.Clients.PLAIN;
 import static dev.hopbound.kafka.Records.asMap;
 import static dev.hopbound.kafka.Records.headers;
 import static dev.hopbound.kafka.Records.values;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import brave.Tracing;
 import brave.kafka.clients.KafkaTracing;
 import brave.propagation.B3Propagation;
 import brave.propagation.TraceContext;
+import com.alipay.common.tracer.core.SofaTracer;
+import com.alipay.common.tracer.core.context.span.SofaTracerSpanContext;
 import com.alipay.common.tracer.core.registry.ExtendFormat;
+import com.alipay.common.tracer.core.utils.TracerUtils;
 import com.sofa.alipay.tracer.plugins.kafkamq.carrier.KafkaMqExtractCarrier;
 import com.sofa.alipay.tracer.plugins.kafkamq.carrier.KafkaMqInjectCarrier;
+import dev.hopbound.HeaderCarrier;
+import dev.hopbound.HeaderEditor;
+import dev.hopbound.HopboundPropagator;
+import dev.hopbound.SizeLimits;
+import dev.hopbound.Transport;
 import io.opentracing.propagation.Format;
+import io.opentracing.propagation.TextMap;
+import io.opentracing.propagation.TextMapExtractAdapter;
+import io.opentracing.propagation.TextMapInjectAdapter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The real SOFATracer and the real Brave, beside Hopbound. */
@@ -56,8 +54,10 @@ class OtherTracersIT {
     private static KafkaBroker broker;
     private static SofaTracer sofa;
 
-    private final Clients clients = new Clients(broker.address, UUID.randomUUID().toString());
-    private final HeaderEditor<Map<String, String>> editor = HopboundPropagator.create().editor(HeaderCarrier.ofMap(), SizeLimits.none());
+    private final Clients clients =
+            new Clients(broker.address, UUID.randomUUID().toString());
+    private final HeaderEditor<Map<String, String>> editor =
+            HopboundPropagator.create().editor(HeaderCarrier.ofMap(), SizeLimits.none());
 
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
@@ -97,7 +97,9 @@ class OtherTracersIT {
 
             SofaTracerSpanContext read = readBySofa(to, sent);
             assertIsOrigins(read);
-            assertThat(Records.hopsOf(read.getSpanId())).as("from %s to %s", from, to).isEqualTo(4);
+            assertThat(Records.hopsOf(read.getSpanId()))
+                    .as("from %s to %s", from, to)
+                    .isEqualTo(4);
         }
     }
 
@@ -114,7 +116,8 @@ class OtherTracersIT {
     @Test
     void bravesRecordsAreStoredAsItWroteThem() throws Exception {
         try (Tracing brave = Tracing.newBuilder().localIp("127.0.0.1").build();
-                Producer<String, String> producer = KafkaTracing.create(brave).producer(clients.producer(HOPBOUND_PRODUCER));
+                Producer<String, String> producer =
+                        KafkaTracing.create(brave).producer(clients.producer(HOPBOUND_PRODUCER));
                 Consumer<String, String> consumer = clients.consumer(PLAIN)) {
             ProducerRecord<String, String> record = clients.record(headers("order", "7"));
             producer.send(record).get();
@@ -129,7 +132,12 @@ class OtherTracersIT {
         TraceContext newest = null;
         for (int i = 1; i <= 30; i++) {
             // Ids of digits alone are the nearest that B3 comes to a path.
-            newest = TraceContext.newBuilder().traceId(1).parentId(i).spanId(i + 1L).sampled(true).build();
+            newest = TraceContext.newBuilder()
+                    .traceId(1)
+                    .parentId(i)
+                    .spanId(i + 1L)
+                    .sampled(true)
+                    .build();
             B3Propagation.get().<Headers>injector(Records::add).inject(newest, piled);
         }
 
@@ -139,14 +147,20 @@ class OtherTracersIT {
 
             Map<String, String> stored = asMap(Clients.next(consumer));
             stored.forEach((key, value) -> assertThat(values(piled, key)).endsWith(value));
-            assertThat(B3Propagation.get().<Map<String, String>>extractor(Map::get).extract(stored).context()).isEqualTo(newest);
+            assertThat(B3Propagation.get()
+                            .<Map<String, String>>extractor(Map::get)
+                            .extract(stored)
+                            .context())
+                    .isEqualTo(newest);
         }
     }
 
     @Test
     void aSofaChainDoesNotWriteOverBravesHeaders() {
         Map<String, String> braves = new HashMap<>();
-        B3Propagation.get().<Map<String, String>>injector(Map::put).inject(TraceContext.newBuilder().traceId(7).spanId(8).build(), braves);
+        B3Propagation.get()
+                .<Map<String, String>>injector(Map::put)
+                .inject(TraceContext.newBuilder().traceId(7).spanId(8).build(), braves);
         Map<String, String> sent = new HashMap<>(braves);
 
         editor.withTransport(Transport.HTTP).inject(editor.extract(writtenBySofa(Transport.HTTP)), sent);
@@ -168,14 +182,19 @@ class OtherTracersIT {
                 Headers received = Clients.next(consumer);
                 stored.add(received);
                 copy = new RecordHeaders(received.toArray());
-                span = (SofaTracerSpanContext) sofa.buildSpan("resend").asChildOf(readBySofa(received)).start().context();
+                span = (SofaTracerSpanContext) sofa.buildSpan("resend")
+                        .asChildOf(readBySofa(received))
+                        .start()
+                        .context();
             }
         }
         return stored;
     }
 
     private static SofaTracerSpanContext origin() {
-        return new SofaTracerSpanContext(SOFA_TRACE, "0.1.2", "0.1", true).setBizBaggageItem("note", AWKWARD).setSysBaggageItem("mark", "T");
+        return new SofaTracerSpanContext(SOFA_TRACE, "0.1.2", "0.1", true)
+                .setBizBaggageItem("note", AWKWARD)
+                .setSysBaggageItem("mark", "T");
     }
 
     private static void assertIsOrigins(SofaTracerSpanContext read) {
@@ -203,11 +222,14 @@ class OtherTracersIT {
     }
 
     private static SofaTracerSpanContext readBySofa(Headers headers) {
-        return (SofaTracerSpanContext) sofa.extract(ExtendFormat.Builtin.B3_TEXT_MAP, new KafkaMqExtractCarrier(headers));
+        return (SofaTracerSpanContext)
+                sofa.extract(ExtendFormat.Builtin.B3_TEXT_MAP, new KafkaMqExtractCarrier(headers));
     }
 
     private static String packedKeyOn(Transport transport) {
-        return transport == Transport.ROCKETMQ ? "SOFA_TRACER_CONTEXT" : transport == Transport.DUBBO ? "dubbo.rpc.sofa.tracer" : null;
+        return transport == Transport.ROCKETMQ
+                ? "SOFA_TRACER_CONTEXT"
+                : transport == Transport.DUBBO ? "dubbo.rpc.sofa.tracer" : null;
     }
 
     private static Format<TextMap> formatOn(Transport transport) {

@@ -1,42 +1,39 @@
 package dev.hopbound.kafka;
 
-import org.apache.kafka.common.header.internals.RecordHeaders;
+import static dev.hopbound.kafka.Clients.HOPBOUND_CONSUMER;
+import static dev.hopbound.kafka.Clients.HOPBOUND_PRODUCER;
+import static dev.hopbound.kafka.Clients.PLAIN;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
-
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import javax.management.ObjectName;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.util.HashMap;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.Headers;
-import java.io.IOException;
-import java.util.List;
-import java.util.logging.Logger;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.TopicPartition;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.toList;
-
-import static dev.hopbound.kafka.Clients.HOPBOUND_CONSUMER;
-import static dev.hopbound.kafka.Clients.HOPBOUND_PRODUCER;
-import static dev.hopbound.kafka.Clients.PLAIN;
-
-import java.lang.management.ManagementFactory;
-import java.nio.ByteBuffer;
-import javax.management.ObjectName;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.kafka.annotation.BackOff;
 import org.springframework.kafka.annotation.DltHandler;
@@ -90,9 +87,13 @@ class SpringRetryIT {
         assertThat(warnings).isEmpty();
         List<Headers> with = run(new Retrying(), HOPBOUND_PRODUCER, HOPBOUND_CONSUMER);
 
-        assertThat(with).extracting(SpringRetryIT::keysOf).isEqualTo(without.stream().map(SpringRetryIT::keysOf).collect(toList()));
+        assertThat(with)
+                .extracting(SpringRetryIT::keysOf)
+                .isEqualTo(without.stream().map(SpringRetryIT::keysOf).collect(toList()));
         assertThat(with.get(ATTEMPTS - 1).headers(COUNT)).hasSize(ATTEMPTS - 1);
-        assertThat(warnings).filteredOn(warning -> warning.contains("otel.hopbound.trim=" + COUNT + "=")).hasSize(1);
+        assertThat(warnings)
+                .filteredOn(warning -> warning.contains("otel.hopbound.trim=" + COUNT + "="))
+                .hasSize(1);
         assertThat(metrics).extracting(name -> name.getKeyProperty("key")).contains(COUNT);
     }
 
@@ -102,7 +103,9 @@ class SpringRetryIT {
 
         assertThat(seen).as("each attempt, and the dead letter").hasSize(ATTEMPTS + 1);
         for (int attempt = 2; attempt <= ATTEMPTS; attempt++) {
-            assertThat(ByteBuffer.wrap(seen.get(attempt - 1).lastHeader(COUNT).value()).getInt()).isEqualTo(attempt);
+            assertThat(ByteBuffer.wrap(seen.get(attempt - 1).lastHeader(COUNT).value())
+                            .getInt())
+                    .isEqualTo(attempt);
         }
         assertThat(keysOf(seen.get(ATTEMPTS - 1))).hasSameSizeAs(keysOf(seen.get(5)));
     }
@@ -110,12 +113,17 @@ class SpringRetryIT {
     @Test
     void aRecovererThatFeedsItsOwnTopicIsNamedAndThenBounded() throws Exception {
         List<Headers> growing = run(new Recovering(), HOPBOUND_PRODUCER, HOPBOUND_CONSUMER);
-        assertThat(growing).extracting(SpringRetryIT::sizeWithoutStackTrace).isSorted().doesNotHaveDuplicates();
+        assertThat(growing)
+                .extracting(SpringRetryIT::sizeWithoutStackTrace)
+                .isSorted()
+                .doesNotHaveDuplicates();
         assertThat(warnings).anyMatch(warning -> warning.contains(ORIGINAL_OFFSET));
 
         List<Headers> trimmed = run(new Recovering(), trimming("kafka_dlt-original-*=64"), HOPBOUND_CONSUMER);
 
-        assertThat(trimmed.subList(4, ATTEMPTS)).extracting(SpringRetryIT::sizeWithoutStackTrace).containsOnly(sizeWithoutStackTrace(trimmed.get(4)));
+        assertThat(trimmed.subList(4, ATTEMPTS))
+                .extracting(SpringRetryIT::sizeWithoutStackTrace)
+                .containsOnly(sizeWithoutStackTrace(trimmed.get(4)));
         assertThat(trimmed.get(ATTEMPTS - 1).headers(ORIGINAL_OFFSET))
                 .extracting(header -> ByteBuffer.wrap(header.value()).getLong())
                 .startsWith(0L)
@@ -123,20 +131,26 @@ class SpringRetryIT {
     }
 
     /** Sends one record, and returns the headers of its deliveries. */
-    private List<Headers> run(Listener listener, Map<String, ?> producerConfig, Map<String, ?> consumerConfig) throws Exception {
-        DefaultKafkaProducerFactory<String, String> producers = new DefaultKafkaProducerFactory<>(connected(producerConfig), new StringSerializer(), new StringSerializer());
+    private List<Headers> run(Listener listener, Map<String, ?> producerConfig, Map<String, ?> consumerConfig)
+            throws Exception {
+        DefaultKafkaProducerFactory<String, String> producers = new DefaultKafkaProducerFactory<>(
+                connected(producerConfig), new StringSerializer(), new StringSerializer());
         KafkaTemplate<String, String> template = new KafkaTemplate<>(producers);
-        ConcurrentKafkaListenerContainerFactory<String, String> containers = new ConcurrentKafkaListenerContainerFactory<>();
-        containers.setConsumerFactory(new DefaultKafkaConsumerFactory<>(connected(consumerConfig), new StringDeserializer(), new StringDeserializer()));
+        ConcurrentKafkaListenerContainerFactory<String, String> containers =
+                new ConcurrentKafkaListenerContainerFactory<>();
+        containers.setConsumerFactory(new DefaultKafkaConsumerFactory<>(
+                connected(consumerConfig), new StringDeserializer(), new StringDeserializer()));
         containers.getContainerProperties().setPollTimeout(50);
         if (listener instanceof Recovering) {
             containers.setCommonErrorHandler(new DefaultErrorHandler(
-                    new DeadLetterPublishingRecoverer(template, (record, e) -> new TopicPartition(record.topic(), 0)), new FixedBackOff(0, 0)));
+                    new DeadLetterPublishingRecoverer(template, (record, e) -> new TopicPartition(record.topic(), 0)),
+                    new FixedBackOff(0, 0)));
         }
         try (AnnotationConfigApplicationContext spring = new AnnotationConfigApplicationContext()) {
             spring.register(Kafka.class, ThreadPoolTaskScheduler.class);
             spring.registerBean("kafkaTemplate", KafkaTemplate.class, () -> template);
-            spring.registerBean("kafkaListenerContainerFactory", ConcurrentKafkaListenerContainerFactory.class, () -> containers);
+            spring.registerBean(
+                    "kafkaListenerContainerFactory", ConcurrentKafkaListenerContainerFactory.class, () -> containers);
             spring.registerBean(Listener.class, () -> listener);
             template.send(listener.topic, "order").get();
             spring.refresh();

@@ -1,7 +1,5 @@
 package dev.hopbound.sdk;
 
-import io.opentelemetry.api.trace.Span;
-
 import static dev.hopbound.Fixtures.TRACEPARENT;
 import static dev.hopbound.Fixtures.carrier;
 import static dev.hopbound.Fixtures.contextOf;
@@ -12,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hopbound.HopboundPropagator;
+import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapPropagator;
@@ -67,10 +66,15 @@ class AutoConfigurationTest {
     void b3MultiInTheListKeepsItsHeadersFromSofaTracersValues() {
         Context context = contextOf(TraceState.getDefault());
         try (OpenTelemetrySdk alone = sdk("otel.propagators", "hopbound", "otel.hopbound.dialects.always", "sofa");
-                OpenTelemetrySdk withB3 = sdk("otel.propagators", "hopbound,b3multi", "otel.hopbound.dialects.always", "sofa")) {
-            assertThat(inject(alone.getPropagators().getTextMapPropagator(), context).get("X-B3-SpanId")).startsWith("0.0.");
+                OpenTelemetrySdk withB3 =
+                        sdk("otel.propagators", "hopbound,b3multi", "otel.hopbound.dialects.always", "sofa")) {
+            assertThat(inject(alone.getPropagators().getTextMapPropagator(), context)
+                            .get("X-B3-SpanId"))
+                    .startsWith("0.0.");
             assertThat(inject(withB3.getPropagators().getTextMapPropagator(), context))
-                    .containsEntry("X-B3-SpanId", Span.fromContext(context).getSpanContext().getSpanId())
+                    .containsEntry(
+                            "X-B3-SpanId",
+                            Span.fromContext(context).getSpanContext().getSpanId())
                     .containsKey("SOFA_TRACER_CONTEXT");
         }
     }

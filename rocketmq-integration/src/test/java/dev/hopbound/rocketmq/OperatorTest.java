@@ -1,7 +1,5 @@
 package dev.hopbound.rocketmq;
 
-import org.junit.jupiter.params.provider.EnumSource;
-
 import static dev.hopbound.rocketmq.Hooks.SPAN;
 import static dev.hopbound.rocketmq.Hooks.TOPIC;
 import static dev.hopbound.rocketmq.Hooks.TRACE;
@@ -37,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Modes, metrics and log records. */
@@ -81,10 +80,20 @@ class OperatorTest {
                 properties("errors", large, "steady", large, "note", "a"),
                 consumed -> message(properties("errors", large + "!", "steady", large, "note", "ab")));
 
-        assertThat(telemetry.metrics().get("hopbound.properties.grown").getLongSumData().getPoints())
-                .extracting(point -> point.getAttributes().get(AttributeKey.stringKey("hopbound.property.key")), LongPointData::getValue)
+        assertThat(telemetry
+                        .metrics()
+                        .get("hopbound.properties.grown")
+                        .getLongSumData()
+                        .getPoints())
+                .extracting(
+                        point -> point.getAttributes().get(AttributeKey.stringKey("hopbound.property.key")),
+                        LongPointData::getValue)
                 .containsExactly(tuple("errors", 1L));
-        assertThat(telemetry.log).singleElement().asString().contains("errors grew from 2000 to 2001").doesNotContain("xxx");
+        assertThat(telemetry.log)
+                .singleElement()
+                .asString()
+                .contains("errors grew from 2000 to 2001")
+                .doesNotContain("xxx");
     }
 
     @Test

@@ -1,9 +1,10 @@
 package dev.hopbound.plugin;
 
-import java.util.Collections;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Collections;
+import org.junit.jupiter.api.Test;
 
 /** Long values that are no paths. */
 class OtherValuesTest {
@@ -59,6 +60,8 @@ class OtherValuesTest {
 
     @Test
     void aBadRuleNamesTheSetting() {
-        assertThatIllegalArgumentException().isThrownBy(() -> Settings.parse("trim=errors=1KB")).withMessageStartingWith("trim ");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Settings.parse("trim=errors=1KB"))
+                .withMessageStartingWith("trim ");
     }
 }

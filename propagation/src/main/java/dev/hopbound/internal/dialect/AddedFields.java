@@ -52,7 +52,11 @@ public final class AddedFields {
         return !always.isEmpty();
     }
 
-    /** @param isTaken says whether the carrier has somebody else's values under a row's keys */
+    /**
+     * Returns the fields to add to those that came.
+     *
+     * @param isTaken says whether the carrier has somebody else's values under a row's keys
+     */
     public Map<String, String> to(DialectFields came, Anchor anchor, Lineage lineage, Predicate<DialectRow> isTaken) {
         Map<String, String> added = Collections.emptyMap();
         for (DialectRow row : rows) {

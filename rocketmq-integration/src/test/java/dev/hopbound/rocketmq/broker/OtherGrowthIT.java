@@ -1,5 +1,9 @@
 package dev.hopbound.rocketmq.broker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.rocketmq.RocketMqTracing;
 import java.util.Arrays;
@@ -14,9 +18,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 /** Loops in which something other than a dotted path grows, under full and under bound-only hooks. */
 class OtherGrowthIT extends BrokerScenario {
@@ -24,11 +25,12 @@ class OtherGrowthIT extends BrokerScenario {
     private static final String ERRORS = "errors";
 
     static Stream<Arguments> tracers() {
-        return Stream.of(false, true).flatMap(boundOnly -> Stream.of(
-                arguments(boundOnly, "X-B3-TraceId", "463ac35c9f6413%02d"),
-                arguments(boundOnly, "sw8", "1-dHJhY2U=-c2VnbWVudA==-%02d-c2VydmljZQ==-aQ==-L2E=-cGVlcg=="),
-                arguments(boundOnly, "baggage", "sentry-trace_id=%02d,sentry-environment=prod"),
-                arguments(boundOnly, "Correlation-Context", "round=%02d")));
+        return Stream.of(false, true)
+                .flatMap(boundOnly -> Stream.of(
+                        arguments(boundOnly, "X-B3-TraceId", "463ac35c9f6413%02d"),
+                        arguments(boundOnly, "sw8", "1-dHJhY2U=-c2VnbWVudA==-%02d-c2VydmljZQ==-aQ==-L2E=-cGVlcg=="),
+                        arguments(boundOnly, "baggage", "sentry-trace_id=%02d,sentry-environment=prod"),
+                        arguments(boundOnly, "Correlation-Context", "round=%02d")));
     }
 
     @ParameterizedTest
@@ -89,7 +91,9 @@ class OtherGrowthIT extends BrokerScenario {
 
     private void use(boolean boundOnly, String... trim) {
         tracing = RocketMqTracing.builder(telemetry.openTelemetry)
-                .setPropagator(HopboundPropagator.builder().setTrim(Arrays.asList(trim)).build())
+                .setPropagator(HopboundPropagator.builder()
+                        .setTrim(Arrays.asList(trim))
+                        .build())
                 .setBoundOnly(boundOnly)
                 .build();
     }
@@ -104,7 +108,8 @@ class OtherGrowthIT extends BrokerScenario {
             MessageExt consumed = messages.get(0);
             int round = Loop.sendsOf(consumed) + 1;
             if (round <= SENDS) {
-                Message copy = Resend.COPIED_PROPERTIES.of(consumed, Loop.body("chain", round).getBytes(UTF_8));
+                Message copy = Resend.COPIED_PROPERTIES.of(
+                        consumed, Loop.body("chain", round).getBytes(UTF_8));
                 copy.putUserProperty(key, next.apply(copy.getProperty(key), round));
                 producer.send(copy);
             }

@@ -118,10 +118,12 @@ class PropagatorWiringTest {
         headers.put("SOFA_TRACER_CONTEXT", "tcid=0a0f61eb16700000000001001&spid=0.1.2&pspid=0.1&sample=true&");
         headers.put("traceparent", TRACEPARENT);
 
-        withPropagator(propagator -> assertThat(passedOn(propagator).get("X-B3-SpanId")).startsWith("0.0."));
+        withPropagator(propagator ->
+                assertThat(passedOn(propagator).get("X-B3-SpanId")).startsWith("0.0."));
         Wiring.STARTER
                 .withBean("b3", TextMapPropagator.class, B3Propagator::injectingMultiHeaders)
-                .run(context -> assertThat(passedOn(context.getBean(ContextPropagators.class).getTextMapPropagator()))
+                .run(context -> assertThat(passedOn(
+                                context.getBean(ContextPropagators.class).getTextMapPropagator()))
                         .containsEntry("X-B3-TraceId", TRACE_ID)
                         .hasEntrySatisfying("X-B3-SpanId", id -> assertThat(id).matches("\\p{XDigit}{16}"))
                         .doesNotContainKey("X-B3-ParentSpanId"));

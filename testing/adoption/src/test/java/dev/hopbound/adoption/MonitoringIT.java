@@ -100,9 +100,9 @@ class MonitoringIT {
         assertThat(awaitAlert(prometheus, service, "HopboundMessageNearLimit", 3))
                 .contains("Messages on " + service.topic);
 
-
         service.shared.send(service.topic, "001", Map.of(Resender.GROWING, "x".repeat(2_000)));
-        assertThat(awaitAlert(prometheus, service, "HopboundPropertyGrows", 4)).contains("The property " + Resender.GROWING);
+        assertThat(awaitAlert(prometheus, service, "HopboundPropertyGrows", 4))
+                .contains("The property " + Resender.GROWING);
         assertThat(firing(prometheus, service)).as("an alert for every rule").hasSameSizeAs(prometheus.rules());
     }
 

@@ -112,7 +112,8 @@ class MessagesIT {
             assertThat(hops.get(i).seen())
                     .containsEntry("hops", String.valueOf(LEVELS + i))
                     .containsEntry("chain", hops.get(0).seen().get("chain"));
-            assertThat(hops.get(i).sent().toString()).hasSameSizeAs(hops.get(0).sent().toString());
+            assertThat(hops.get(i).sent().toString())
+                    .hasSameSizeAs(hops.get(0).sent().toString());
         }
     }
 
