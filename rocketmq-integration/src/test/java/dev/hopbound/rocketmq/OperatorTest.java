@@ -10,6 +10,7 @@ import static dev.hopbound.rocketmq.Hooks.path;
 import static dev.hopbound.rocketmq.Hooks.properties;
 import static dev.hopbound.rocketmq.Hooks.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hopbound.rocketmq.internal.PropertyBudget;

@@ -17,7 +17,7 @@ public final class Growth {
 
     private final Set<String> named = new HashSet<>();
 
-    /** @param where names the message, as in " on topic orders" */
+    /** Returns a warning from the key on. {@code where} names the message, as in " on topic orders". */
     public static String warning(String key, String where, long bytesBefore, long bytesAfter) {
         String name = Printable.of(key);
         return name + " grew from " + bytesBefore + " to " + bytesAfter + " bytes between a delivery and its resend"

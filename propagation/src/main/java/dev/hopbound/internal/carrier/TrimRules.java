@@ -35,7 +35,7 @@ public final class TrimRules {
         this.spared = spared;
     }
 
-    /** @throws IllegalArgumentException with a message that names the setting */
+    /** Reads rules. A bad one throws {@link IllegalArgumentException}, with a message that names the setting. */
     public static TrimRules parse(String setting, Collection<String> rules) {
         Map<String, Integer> limits = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String text : rules) {

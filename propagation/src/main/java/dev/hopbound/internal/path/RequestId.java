@@ -41,7 +41,7 @@ public final class RequestId {
         return new CallPath(value, 1, end, "", value.substring(1, rootEnd), anchor, CallPath.REQUEST_ID);
     }
 
-    /** @param levels the root and any levels after it, joined by dots */
+    /** Returns the id of a root and any levels after it, which are joined by dots. */
     public static String format(String levels) {
         return '|' + levels + '.';
     }
