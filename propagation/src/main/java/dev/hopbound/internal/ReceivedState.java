@@ -1,5 +1,7 @@
 package dev.hopbound.internal;
 
+import dev.hopbound.internal.dialect.Field;
+
 import dev.hopbound.internal.baggage.ReceivedBaggage;
 import dev.hopbound.internal.dialect.DialectFields;
 import dev.hopbound.internal.dialect.FieldTable;
@@ -87,12 +89,23 @@ public final class ReceivedState implements ImplicitContextKeyed {
 
     /** Returns the hops that the chain had made when it was last dead-lettered, or 0. */
     public int parkedAt() {
+        String hops = mark(FieldTable.PARKED_AT);
+        return hops == null || hops.length() > MAX_HOP_DIGITS ? 0 : Math.max(0, Ascii.parseDecimal(hops, 0, hops.length()));
+    }
+
+    /** Returns the value of one of Hopbound's own marks, or null. */
+    public @Nullable String mark(String name) {
         for (PassThroughField entry : dialects.passedThrough) {
-            if (entry.field.name.equals(FieldTable.PARKED_AT) && entry.value.length() <= MAX_HOP_DIGITS) {
-                return Math.max(0, Ascii.parseDecimal(entry.value, 0, entry.value.length()));
+            if (entry.field.name.equals(name)) {
+                return entry.value;
             }
         }
-        return 0;
+        return null;
+    }
+
+    /** Returns this with another value of a mark. */
+    public ReceivedState withMark(Field mark, String value) {
+        return new ReceivedState(traceId, lineage, sender, linked, jaeger, dialects.with(DialectFields.NONE.read(mark, mark.name, value), true), baggage, replaced);
     }
 
     public @Nullable String legacyTraceId() {

@@ -50,7 +50,7 @@ public final class GrpcTracing {
         TracingSettings settings = builder.settings;
         parts = new TracingParts(settings, PropertyLimit.PROXY);
         strict = settings.strict;
-        hopWatch = new HopWatch<>(settings, builder.hopListener, parts.warnings);
+        hopWatch = new HopWatch<>(settings, builder.hopListener, parts);
         inbound = new Inbound(parts, settings);
         receiver = new GrpcReceiver(inbound, hopWatch, parts.warnings);
         unacknowledged = new Unacknowledged(settings.nanoClock);
@@ -131,7 +131,7 @@ public final class GrpcTracing {
 
     /** Changes how many hops a chain may make on every topic that has no limit of its own. 0 allows any number. */
     public void setRunawayHops(int hops) {
-        hopWatch.setHops(hops);
+        hopWatch.limits.set(hops);
     }
 
     /**
@@ -140,6 +140,6 @@ public final class GrpcTracing {
      * @param hops 0 for any number, or null to follow the general limit again
      */
     public void setRunawayHops(String topic, @Nullable Integer hops) {
-        hopWatch.setHops(topic, hops);
+        hopWatch.limits.set(topic, hops);
     }
 }

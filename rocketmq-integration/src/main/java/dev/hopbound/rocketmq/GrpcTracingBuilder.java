@@ -79,8 +79,8 @@ public final class GrpcTracingBuilder {
     }
 
     /**
-     * Sets how many hops a chain may make before its messages count as a runaway loop, which is logged and counted. The default, 0, allows any
-     * number.
+     * Sets how many hops a chain may make before its messages count as a runaway loop, which is logged and counted. 0 allows any number. By default
+     * a chain past 10,000 is only ever logged and counted.
      */
     public GrpcTracingBuilder setRunawayHops(int hops) {
         settings.setRunawayHops(hops);

@@ -1,5 +1,7 @@
 package dev.hopbound.rocketmq;
 
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
@@ -66,7 +68,7 @@ public final class RocketMqTracing {
         TracingSettings settings = builder.settings;
         TracingParts parts = new TracingParts(settings, PropertyLimit.BROKER);
         modes = parts.modes;
-        hopWatch = new HopWatch<>(settings, builder.hopListener, parts.warnings);
+        hopWatch = new HopWatch<>(settings, builder.hopListener, parts);
         sendHook = new SendHook(parts, new SendsInFlight(settings.nanoClock, builder.maxSendsInFlight));
         consumeHook = new ConsumeHook(new Receiver(new Inbound(parts, settings), hopWatch, parts.warnings));
         strictHook = new StrictHook(parts, settings.strict);
@@ -171,7 +173,7 @@ public final class RocketMqTracing {
 
     /** Changes how many hops a chain may make on every topic that has no limit of its own. 0 allows any number. */
     public void setRunawayHops(int hops) {
-        hopWatch.setHops(hops);
+        hopWatch.limits.set(hops);
     }
 
     /**
@@ -180,12 +182,34 @@ public final class RocketMqTracing {
      * @param hops 0 for any number, or null to follow the general limit again
      */
     public void setRunawayHops(String topic, @Nullable Integer hops) {
-        hopWatch.setHops(topic, hops);
+        hopWatch.limits.set(topic, hops);
     }
 
     /** Changes what becomes of the messages of a runaway loop, from the next ones that a consumer fetches. */
     public void setRunawayAction(RunawayAction action) {
         hopWatch.setAction(action);
+    }
+
+    /**
+     * Has this instance's consumers dead-letter every message of one chain, whatever the limits and the action are. It
+     * holds for topics in enforce mode, until {@link #releaseChain} or a restart.
+     *
+     * @param id the chain's id, its legacy trace id, or the id of the trace that it is in
+     * @throws IllegalArgumentException if that can be no id
+     * @throws IllegalStateException if 1,000 chains are parked already
+     */
+    public void parkChain(String id) {
+        hopWatch.parked.park(id);
+    }
+
+    /** Lets a chain's messages through again, and returns whether it was parked. Its dead letters stay where they are. */
+    public boolean releaseChain(String id) {
+        return hopWatch.parked.release(id);
+    }
+
+    /** Returns the ids that are parked at this moment, in lower case. */
+    public Set<String> getParkedChains() {
+        return hopWatch.parked.ids();
     }
 
     /**

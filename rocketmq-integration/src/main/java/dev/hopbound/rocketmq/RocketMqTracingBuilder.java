@@ -83,8 +83,8 @@ public final class RocketMqTracingBuilder {
     }
 
     /**
-     * Sets how many hops a chain may make before its messages count as a runaway loop. The default, 0, allows any
-     * number.
+     * Sets how many hops a chain may make before its messages count as a runaway loop. 0 allows any number. By default
+     * a chain past 10,000 is only ever logged and counted.
      */
     public RocketMqTracingBuilder setRunawayHops(int hops) {
         settings.setRunawayHops(hops);

@@ -1,5 +1,10 @@
 package dev.hopbound.rocketmq;
 
+import io.opentelemetry.api.trace.TraceId;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+
 import static dev.hopbound.rocketmq.Hooks.GROUP;
 import static dev.hopbound.rocketmq.Hooks.TOPIC;
 import static dev.hopbound.rocketmq.Hooks.TRACE;
@@ -40,10 +45,86 @@ class RunawayTest {
     private final Hooks hooks = telemetry.hooks(builder -> builder.setRunawayHops(10));
 
     @Test
-    void noChainIsARunawayByDefault() {
-        deliver(telemetry.hooks(builder -> builder), afterHops(10_000));
+    void byDefaultAChainPastTenThousandHopsIsReportedAndNeverStopped() {
+        Hooks service = telemetry.hooks(builder -> builder.setRunawayAction(RunawayAction.DEAD_LETTER));
+        Map<String, String> message = afterHops(22_000);
+        message.putAll(properties("UNIQ_KEY", "7F000001", "KEYS", "order-1\norder-2", "rpcId", "1.1", "reqId", "r-17"));
 
+        deliver(service, afterHops(10_000));
         assertThat(count("hopbound.messages.runaway")).isZero();
+        deliver(service, message);
+
+        assertThat(count("hopbound.messages.runaway")).isOne();
+        assertThat(warnings())
+                .containsExactly("WARNING A message on topic alerts is in a runaway loop: 22000 hops, over the limit of 10000."
+                        + " chain_id=" + TRACE + " legacy_trace_id=r-17 msg_id=7F000001 group=" + GROUP + " keys=order-1?order-2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 50_000})
+    void aLimitThatIsSetTakesThePlaceOfTheDefault(int limit) {
+        deliver(telemetry.hooks(builder -> builder.setRunawayHops(TOPIC, limit)), afterHops(22_000));
+
+        assertThat(warnings()).isEmpty();
+    }
+
+    @Test
+    void everyChainIsLoggedOnceThoughOnlySoManyInAMinute() {
+        AtomicLong clock = new AtomicLong();
+        Hooks service = telemetry.hooks(builder -> builder.setRunawayHops(10).setClock(clock::get));
+        List<Integer> logged = new ArrayList<>();
+
+        for (int minute = 0; minute < 3; minute++) {
+            for (int chain = 1; chain <= 150; chain++) {
+                deliver(service, afterHops(11 + minute, TraceId.fromLongs(1, chain)));
+            }
+            logged.add(warnings().size());
+            clock.addAndGet(TimeUnit.MINUTES.toNanos(1));
+        }
+
+        assertThat(logged).containsExactly(100, 150, 150);
+        assertThat(warnings()).extracting(line -> line.replaceAll(".*chain_id", "")).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {OTHER_TRACE, TRACE, " '0AF7651916CD43DD8448EB211C80319C'\n", "R-17"})
+    void aChainIsParkedByAnyOfItsIdsAsPeopleTypeThem(String id) {
+        Map<String, String> message = afterHops(3, OTHER_TRACE);
+        message.putAll(properties("rpcId", "1.1", "reqId", "r-17"));
+
+        hooks.tracing.parkChain(id);
+        deliver(hooks, message);
+        deliver(hooks, properties());
+        assertThat(hooks.tracing.getParkedChains()).hasSize(1);
+        assertThat(hooks.tracing.releaseChain(id)).isTrue();
+        deliver(hooks, message);
+
+        assertThat(count("hopbound.messages.runaway")).isOne();
+        assertThat(warnings()).first().asString().contains("is in a parked chain: 3 hops");
+        assertThat(hooks.tracing.releaseChain(id)).isFalse();
+    }
+
+    @Test
+    void aJaegerTraceIsParkedByItsShortId() {
+        hooks.tracing.parkChain("9f4c2aa07d3e6b1");
+
+        deliver(hooks, properties("uber-trace-id", "9f4c2aa07d3e6b1:1:0:1"));
+
+        assertThat(count("hopbound.messages.runaway")).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " ", "00000000000000000000000000000000", "two ids", "a\nb"})
+    void whatCanBeNoIdIsRefused(String id) {
+        assertThatThrownBy(() -> hooks.tracing.parkChain(id)).isInstanceOf(IllegalArgumentException.class);
+    }
+
+    @Test
+    void onlySoManyChainsCanBeParked() {
+        IntStream.range(0, 1_000).forEach(i -> hooks.tracing.parkChain("chain-" + i));
+
+        hooks.tracing.parkChain("chain-0");
+        assertThatThrownBy(() -> hooks.tracing.parkChain("one-more")).hasMessageContaining("At most 1000");
     }
 
     @Test
@@ -58,7 +139,7 @@ class RunawayTest {
         assertThat(warnings())
                 .containsExactly(
                         "WARNING A message on topic alerts is in a runaway loop: 11 hops, over the limit of 10."
-                                + " chain_id=" + TRACE);
+                                + " chain_id=" + TRACE + " group=" + GROUP);
     }
 
     @Test
@@ -187,7 +268,11 @@ class RunawayTest {
     }
 
     private static Map<String, String> afterHops(int hops) {
-        String tracestate = String.format(Locale.ROOT, "hb=10-%08d-00001-%s-0ba902b7", hops, TRACE);
+        return afterHops(hops, TRACE);
+    }
+
+    private static Map<String, String> afterHops(int hops, String chain) {
+        String tracestate = String.format(Locale.ROOT, "hb=10-%08d-00001-%s-0ba902b7", hops, chain);
         return properties("traceparent", TRACEPARENT, "tracestate", tracestate);
     }
 

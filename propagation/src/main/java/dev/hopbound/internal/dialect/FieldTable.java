@@ -20,6 +20,9 @@ public final class FieldTable {
     /** The hops that a chain had made when it was dead-lettered. After a replay, its allowance counts from there. */
     public static final String PARKED_AT = "hopbound-parked-at";
 
+    /** Which of a chain's hops count against a limit, once it has been on a topic that has none. */
+    public static final String TALLY = "hopbound-tally";
+
     private static final int MAX_KEY_LENGTH = 64;
     private static final int BUCKETS = 1_024;
 
@@ -29,7 +32,8 @@ public final class FieldTable {
             .with(FieldKind.BAGGAGE, BaggageHeader.KEY, Repeats.BAGGAGE)
             .with(FieldKind.JAEGER, JaegerHeader.KEY, Repeats.JOINED)
             .with(FieldKind.JAEGER_BAGGAGE, JaegerBaggage.PREFIX + '*')
-            .with(FieldKind.MARK, PARKED_AT);
+            .with(FieldKind.MARK, PARKED_AT)
+            .with(FieldKind.MARK, TALLY);
 
     private final List<DialectRow> rows = new ArrayList<>();
     private final List<Field> read = new ArrayList<>();

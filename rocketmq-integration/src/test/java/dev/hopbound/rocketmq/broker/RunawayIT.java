@@ -268,18 +268,80 @@ class RunawayIT extends BrokerScenario {
     }
 
     @Test
-    void aConsumerInANamespaceParksInItsOwnQueue() throws Exception {
+    void aDeadLetterInANamespaceReadsLikeRocketMqsOwn() throws Exception {
         String namespace = uniqueName("space");
         BROKER.createTopic(namespace + "%" + topic, 1);
         Message message = runaway("runaway");
         message.setTopic(namespace + "%" + topic);
         untracedProducer().send(message);
 
-        consumer(Listening.CONCURRENT, consumer -> installInNamespace(consumer, namespace), hearing(messages -> true));
+        consumer(Listening.CONCURRENT, consumer -> installInNamespace(consumer, namespace), messages -> false);
 
-        assertThat(stored("%DLQ%" + namespace + "%" + group, 1))
-                .extracting(Messages::bodyOf)
-                .containsExactly("runaway");
+        MessageExt letter = stored("%DLQ%" + namespace + "%" + group, 1).get(0);
+        assertThat(Messages.bodyOf(letter)).isEqualTo("runaway");
+
+        untracedProducer().send(Messages.plain(namespace + "%" + topic, "poison"));
+        MessageExt rocketMqs = stored("%DLQ%" + namespace + "%" + group, 2).get(1);
+        assertThat(letter.getProperty("RETRY_TOPIC")).isEqualTo(rocketMqs.getProperty("RETRY_TOPIC")).startsWith(namespace);
+        assertThat(letter.getReconsumeTimes()).isEqualTo(rocketMqs.getReconsumeTimes());
+    }
+
+    @ParameterizedTest
+    @EnumSource(Listening.class)
+    void aBodyThatTheConsumerLeavesCompressedReadsAsOnRocketMqsOwnDeadLetter(Listening how) throws Exception {
+        Version.assume5("a consumer that leaves bodies compressed");
+        String body = Messages.repeat("compressed ", 1_000);
+        consumer(
+                how,
+                consumer -> {
+                    apart(consumer).setDecodeDecompressBody(false);
+                    tracing.install(consumer);
+                },
+                messages -> true);
+
+        untracedProducer().send(runaway(body));
+
+        MessageExt letter = stored(deadLetters, 1).get(0);
+        assertThat(Messages.bodyOf(letter)).isEqualTo(body);
+        assertThat(letter.getStoreSize()).isLessThan(2_000);
+    }
+
+    @Test
+    void aHeartbeatOnAnExemptTopicHasNoneOfItsOrdersParked() throws Exception {
+        String heartbeats = newTopic();
+        tracing.setRunawayHops(heartbeats, 0);
+        DefaultMQProducer producer = tracedProducer();
+        Loop beat = new Loop(producer, Resend.COPIED_PROPERTIES, Delay.NONE, 20);
+        start(new DefaultMQPushConsumer(uniqueName("clock")), heartbeats, Listening.CONCURRENT, tracing::install, messages -> {
+            producer.send(Messages.plain(topic, "order"));
+            return beat.onMessages(messages);
+        });
+        tracedConsumer(Listening.CONCURRENT, hearing(messages -> true));
+
+        producer.send(Messages.plain(heartbeats, Loop.firstBody("beat")));
+
+        awaitCommitted(20);
+        assertThat(heard.all()).hasSize(20);
+        Messages.assertNeverLarger(stored(heartbeats, 20));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Listening.class)
+    void oneChainIsParkedByItsIdAndLetGoAgainUnderARunningConsumer(Listening how) throws Exception {
+        tracing = RocketMqTracing.create(telemetry.openTelemetry);
+        DefaultMQProducer producer = untracedProducer();
+        tracedConsumer(how, hearing(messages -> true));
+
+        tracing.parkChain(Messages.REQUEST_ID);
+        producer.send(runaway("parked"));
+        producer.send(Messages.plain(topic, "healthy"));
+        MessageExt letter = stored(deadLetters, 1).get(0);
+        assertThat(heard.await(1)).containsExactly("healthy");
+        assertThat(letter.getProperty("HOPBOUND_DEAD_LETTER")).startsWith("parked chain: ");
+
+        tracing.releaseChain(Messages.REQUEST_ID);
+        replay(letter);
+        assertThat(heard.await(2)).containsExactly("healthy", "parked");
     }
 
     private Message runaway(String body) {
@@ -319,6 +381,7 @@ class RunawayIT extends BrokerScenario {
     @SuppressWarnings("deprecation") // It is the namespace that every version has.
     private void installInNamespace(DefaultMQPushConsumer consumer, String namespace) {
         apart(consumer).setNamespace(namespace);
+        consumer.setMaxReconsumeTimes(0);
         tracing.install(consumer);
     }
 

@@ -1,5 +1,9 @@
 package dev.hopbound.rocketmq.internal.core;
 
+import dev.hopbound.Chain;
+import dev.hopbound.internal.log.Printable;
+import org.jspecify.annotations.Nullable;
+
 import dev.hopbound.rocketmq.Mode;
 import io.opentelemetry.context.Context;
 import java.util.Map;
@@ -27,5 +31,18 @@ public final class Arrival {
         this.extracted = extracted;
         this.atLimit = atLimit;
         this.size = destination.sizeOf(properties);
+    }
+
+    /** Returns what a person can search for this message by. */
+    public String names(Chain chain) {
+        return named("chain_id", chain.getId())
+                + named("legacy_trace_id", chain.getLegacyTraceId())
+                + named("msg_id", properties.get("UNIQ_KEY"))
+                + named("group", destination.consumerGroup)
+                + named("keys", properties.get("KEYS"));
+    }
+
+    private static String named(String name, @Nullable String value) {
+        return value == null ? "" : ' ' + name + '=' + Printable.of(value);
     }
 }

@@ -106,6 +106,7 @@ public final class Delivered implements ImplicitContextKeyed {
                 .with(baggage)
                 .with(ReceivedState.orNothing(traced))
                 .with(LargeValues.in(traced))
+                .with(Counting.in(traced))
                 .with(delivered);
     }
 

@@ -16,6 +16,7 @@ public final class Delivery extends Operation {
     Context traced;
 
     LargeValues large = LargeValues.NONE;
+    Counting counting = Counting.NONE;
 
     private final @Nullable SocketAddress broker;
     private @Nullable Thread opener;

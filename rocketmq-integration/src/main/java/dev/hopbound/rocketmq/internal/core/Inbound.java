@@ -38,7 +38,7 @@ public final class Inbound {
         if (mode == Mode.OFF) {
             return null;
         }
-        Context extracted = parts.editor.extract(properties);
+        Context extracted = Tally.afterDelivery(parts.editor.extract(properties), parts.hopLimits.countingOn(topic));
         Destination destination = parts.metrics.processing(topic, group);
         long mostBytes = PropertyBudget.mostBytesOf(properties);
         boolean atLimit = mostBytes > parts.limit.budget && parts.limit.isInDangerZone(properties);
@@ -83,10 +83,13 @@ public final class Inbound {
             for (int i = 0; i < arrivals.size(); i++) {
                 delivery.large = delivery.large.and(arrivals.get(i).large);
             }
+            if (size > 1 || lead.mode != Mode.ENFORCE) {
+                delivery.counting = parts.hopLimits.countingOn(lead.destination.topic);
+            }
             Context traced = Context.root();
             if (lead.mode == Mode.ENFORCE) {
                 traced = parts.traces() ? trace(delivery, arrivals) : sent(delivery, lead);
-                delivery.traced = traced.with(delivery.large);
+                delivery.traced = traced.with(delivery.large).with(delivery.counting);
             }
             resume(delivery);
             for (int i = 0; first && i < arrivals.size(); i++) {
@@ -103,10 +106,10 @@ public final class Inbound {
         Context traced = delivery.traced;
         if (traced != null && parts.traces()) {
             delivery.makeCurrent(traced);
-        } else if (traced != null && ReceivedState.orNothing(traced).parkedAt() > 0) {
+        } else if (traced != null && (ReceivedState.orNothing(traced).parkedAt() > 0 || Tally.in(traced) != null)) {
             delivery.keepOnThread(traced);
-        } else if (delivery.large != LargeValues.NONE) {
-            delivery.keepOnThread(Context.root().with(delivery.large));
+        } else if (delivery.large != LargeValues.NONE || delivery.counting != Counting.NONE) {
+            delivery.keepOnThread(Context.root().with(delivery.large).with(delivery.counting));
         }
         if (traced != null && mdcEnabled) {
             delivery.setMdc(traced);

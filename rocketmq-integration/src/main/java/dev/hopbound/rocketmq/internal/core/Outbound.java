@@ -53,8 +53,14 @@ public final class Outbound {
         // Before the bookkeeping goes, which shows whose copy it is.
         Context own = Delivered.withoutOtherDelivery(caller, extracted, draft);
         Bookkeeping.removeStale(draft, send.destination.topic, send.namespace);
-        Edit edit = parts.spans != null ? trace(send, draft, extracted, own, editor) : bound(draft, editor);
+        Tally tally = tallyFor(own, extracted);
+        Edit edit = parts.spans != null
+                ? trace(send, draft, tally == null || extracted == Context.root() ? extracted : tally.putInto(extracted), own, editor)
+                : bound(draft, tally, editor);
         draft.edit = edit;
+        if (tally != null && tally.goesWithoutSaying(parts.hopLimits.countingOn(send.destination.topic))) {
+            draft.remove(FieldTable.TALLY);
+        }
         if (edit.isSqueezed() && !draft.containsKey(TraceParent.KEY)) {
             explainMarks(send, draft);
         }
@@ -124,7 +130,22 @@ public final class Outbound {
         return editor.inject(draft.context, draft);
     }
 
-    private static Edit bound(Draft draft, HeaderEditor<Map<String, String>> editor) {
+    /** Returns the tally of the delivery that a send is under. A copy of that message has the one from before it. */
+    private @Nullable Tally tallyFor(Context caller, Context extracted) {
+        // Hooks that only bound or observe keep a delivery on the thread, and out of the current context.
+        Context delivery = parts.traces() ? caller : ThreadScope.innermost();
+        Tally own = Tally.in(delivery);
+        if (own != null || extracted == Context.root()) {
+            return own;
+        }
+        Counting counting = Counting.in(delivery);
+        return Tally.in(Tally.afterDelivery(extracted, counting != Counting.NONE ? counting : Counting.in(ThreadScope.innermost())));
+    }
+
+    private static Edit bound(Draft draft, @Nullable Tally tally, HeaderEditor<Map<String, String>> editor) {
+        if (tally != null) {
+            draft.put(FieldTable.TALLY, tally.toString());
+        }
         // The other tracer does not pass this field on, and a replayed chain would lose its allowance after one hop.
         int parkedAt = ReceivedState.orNothing(ThreadScope.innermost()).parkedAt();
         if (parkedAt > 0 && !draft.containsKey(FieldTable.PARKED_AT)) {
@@ -134,12 +155,15 @@ public final class Outbound {
     }
 
     /**
-     * For a message with no room at all. Hopbound's own mark is not worth a failed send. A load test's is, since without
+     * For a message with no room at all. Hopbound's own marks are not worth a failed send. A load test's is, since without
      * it the message would pass for real traffic.
      */
     private void explainMarks(Send send, Draft draft) {
         if (draft.changes.get(FieldTable.PARKED_AT) != null) {
             draft.remove(FieldTable.PARKED_AT);
+        }
+        if (draft.changes.get(FieldTable.TALLY) != null) {
+            draft.remove(FieldTable.TALLY);
         }
         draft.changes.forEach((key, value) -> {
             if (value != null && parts.kindOf(key) == FieldKind.MARK) {

@@ -22,6 +22,10 @@ public final class PerTopic<T> {
         return general;
     }
 
+    boolean hasTopics() {
+        return !byTopic.isEmpty();
+    }
+
     public void set(T value) {
         general = value;
     }

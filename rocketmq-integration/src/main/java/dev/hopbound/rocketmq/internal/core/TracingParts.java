@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class TracingParts {
     public final Warnings warnings;
     public final PerTopic<Mode> modes;
+    public final HopLimits hopLimits;
 
     /** Keeps within the broker's limit on properties. */
     public final HeaderEditor<Map<String, String>> editor;
@@ -37,6 +38,7 @@ public final class TracingParts {
         this.limit = limit;
         warnings = new Warnings(settings.nanoClock, limit);
         modes = new PerTopic<>(settings.mode, settings.topicModes);
+        hopLimits = new HopLimits(settings);
         HopboundPropagator propagator =
                 settings.propagator != null ? settings.propagator : propagatorOf(openTelemetry, warnings);
         editor = PropertyBudget.editor(propagator, PropertyBudget.limits(PropertyBudget.BUDGET));

@@ -30,7 +30,7 @@ public final class TracingSettings {
 
     final OpenTelemetry openTelemetry;
     final Map<String, Mode> topicModes = new HashMap<>();
-    public final Map<String, Integer> topicRunawayHops = new HashMap<>();
+    final Map<String, Integer> topicRunawayHops = new HashMap<>();
 
     @Nullable
     HopboundPropagator propagator;
@@ -39,7 +39,7 @@ public final class TracingSettings {
     public boolean strict;
     boolean boundOnly;
     boolean mdcEnabled;
-    public int runawayHops;
+    int runawayHops = HopLimits.UNSET;
     public RunawayAction runawayAction = RunawayAction.LOG;
     public int listenerHops;
     public LongSupplier nanoClock = System::nanoTime;

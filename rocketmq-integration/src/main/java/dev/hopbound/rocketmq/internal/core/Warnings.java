@@ -17,7 +17,7 @@ import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that Hopbound logs about messages. It is throttled, and never holds a property's value. */
+/** Everything that Hopbound logs about messages. It is throttled, and holds no property's value but a message's ids and keys. */
 public final class Warnings implements Failures {
     private static final Logger logger = Logger.getLogger("dev.hopbound.rocketmq");
     private static final int LARGEST_KEYS = 3;
@@ -55,13 +55,9 @@ public final class Warnings implements Failures {
         this.metrics = metrics;
     }
 
-    public void runaway(String topic, String reason, Chain chain) {
-        if (isDue(Level.WARNING, "runaway", topic)) {
-            guard.log(
-                    Level.WARNING,
-                    "A message" + on(topic) + " is in a " + reason + ". chain_id=" + chain.getId(),
-                    null);
-        }
+    /** The caller logs each chain once. */
+    public void runaway(String topic, String reason, String names) {
+        guard.log(Level.WARNING, "A message" + on(topic) + " is in a " + reason + "." + names, null);
     }
 
     public void parked(String topic, String group) {

@@ -1,5 +1,9 @@
 package dev.hopbound.rocketmq.internal.runaway;
 
+import java.nio.ByteBuffer;
+import org.apache.rocketmq.client.ClientConfig;
+import org.apache.rocketmq.common.message.MessageDecoder;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.rocketmq.internal.Metric;
@@ -87,23 +91,44 @@ public final class DeadLetters {
      * Returns a retry that has used up its attempts, which is how the client itself dead-letters an ordered message. The
      * broker then makes the queue if there is none. Its send-back request would not do, as that cannot add a property.
      */
-    private Message deadLetterOf(MessageExt message, Runaway runaway) {
+    private Message deadLetterOf(MessageExt message, Runaway runaway) throws Exception {
         Map<String, String> properties = new HashMap<>(message.getProperties());
         String originalId = properties.getOrDefault(MessageConst.PROPERTY_ORIGIN_MESSAGE_ID, message.getMsgId());
         Bookkeeping.removeStale(properties, message.getTopic(), null);
         properties.remove(MessageConst.PROPERTY_DELAY_TIME_LEVEL);
         properties.remove(MessageConst.PROPERTY_TRANSACTION_PREPARED);
         properties.put(MessageConst.PROPERTY_ORIGIN_MESSAGE_ID, originalId);
-        properties.put(MessageConst.PROPERTY_RETRY_TOPIC, message.getTopic());
+        properties.put(MessageConst.PROPERTY_RETRY_TOPIC, consumer.withNamespace(message.getTopic()));
         properties.put(MessageConst.PROPERTY_RECONSUME_TIME, Integer.toString(message.getReconsumeTimes() + 1));
         properties.put(MessageConst.PROPERTY_MAX_RECONSUME_TIMES, "0");
-        properties.put(Bookkeeping.DEAD_LETTER_REASON, runaway.reason());
+        properties.put(Bookkeeping.DEAD_LETTER_REASON, runaway.reason);
         properties.keySet().removeIf(FieldTable.PARKED_AT::equalsIgnoreCase);
-        properties.put(FieldTable.PARKED_AT, Integer.toString(runaway.chain.getHops()));
+        properties.keySet().removeIf(FieldTable.TALLY::equalsIgnoreCase);
+        properties.put(FieldTable.PARKED_AT, Integer.toString(runaway.hops));
 
-        Message letter = new Message(MixAll.getRetryTopic(consumer.getConsumerGroup()), message.getBody());
+        Message letter = new Message(MixAll.getRetryTopic(consumer.getConsumerGroup()), plainBodyOf(message));
         letter.setFlag(message.getFlag());
         MessageAccessor.setProperties(letter, properties);
         return letter;
+    }
+
+    /** A producer sets the flag of compression only on a body that it has compressed itself, so it needs the plain one. */
+    private byte[] plainBodyOf(MessageExt message) throws Exception {
+        if (!leavesBodiesCompressed()) {
+            return message.getBody();
+        }
+        MessageExt stored = new MessageExt(0, 0, message.getBornHost(), 0, message.getStoreHost(), null);
+        stored.setTopic(message.getTopic());
+        stored.setSysFlag(message.getSysFlag());
+        stored.setBody(message.getBody());
+        return MessageDecoder.decode(ByteBuffer.wrap(MessageDecoder.encode(stored, false))).getBody();
+    }
+
+    private boolean leavesBodiesCompressed() throws ReflectiveOperationException {
+        try {
+            return !(Boolean) ClientConfig.class.getMethod("isDecodeDecompressBody").invoke(consumer);
+        } catch (NoSuchMethodException beforeVersion5) {
+            return false;
+        }
     }
 }

@@ -1,5 +1,9 @@
 package dev.hopbound.rocketmq.internal.runaway;
 
+import dev.hopbound.rocketmq.internal.core.HopLimits;
+import dev.hopbound.rocketmq.internal.core.Tally;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.Chain;
@@ -23,31 +27,26 @@ import org.jspecify.annotations.Nullable;
  * @param <M> the client's type of message
  */
 public final class HopWatch<M> {
+    /** Where no limit is set, a chain past this is reported, and never stopped. */
+    private static final int DEFAULT_LIMIT = 10_000;
+
+    public final HopLimits limits;
+    public final ParkedChains parked = new ParkedChains();
+
     private final Warnings warnings;
+    private final LoggedChains logged;
     private final int listenerHops;
     private final @Nullable BiConsumer<M, Chain> listener;
 
-    /** The hops that a chain may make before it counts as a runaway loop, or 0 for any number. */
-    private final PerTopic<Integer> allowedHops;
-
     private volatile RunawayAction action;
 
-    public HopWatch(TracingSettings settings, @Nullable BiConsumer<M, Chain> listener, Warnings warnings) {
-        this.warnings = warnings;
+    public HopWatch(TracingSettings settings, @Nullable BiConsumer<M, Chain> listener, TracingParts parts) {
+        this.limits = parts.hopLimits;
+        this.warnings = parts.warnings;
+        this.logged = new LoggedChains(settings.nanoClock);
         this.listenerHops = settings.listenerHops;
         this.listener = listener;
-        this.allowedHops = new PerTopic<>(settings.runawayHops, settings.topicRunawayHops);
         this.action = settings.runawayAction;
-    }
-
-    public void setHops(int hops) {
-        allowedHops.set(TracingSettings.checkedHops(TracingSettings.RUNAWAY_HOPS, hops));
-    }
-
-    public void setHops(String topic, @Nullable Integer hops) {
-        allowedHops.set(
-                requireNonNull(topic, "topic"),
-                hops == null ? null : TracingSettings.checkedHops(TracingSettings.TOPIC_RUNAWAY_HOPS, hops));
     }
 
     public void setAction(RunawayAction action) {
@@ -56,16 +55,13 @@ public final class HopWatch<M> {
 
     /** Returns the runaway, if the message is one that is to be dead-lettered. */
     public @Nullable Runaway watch(Delivery delivery, Arrival arrival, M message) {
-        int allowed = allowedHops.of(arrival.destination.topic);
-        if (allowed == 0 && listener == null) {
-            return null;
-        }
-        Chain chain = Chain.fromContext(arrival.extracted);
-        Runaway runaway = runawayOf(arrival, chain, allowed);
-        BiConsumer<M, Chain> due = chain.getHops() > listenerHops ? listener : null;
+        int hops = Chain.fromContext(arrival.extracted).getHops();
+        Runaway runaway = runawayOf(arrival, hops);
+        BiConsumer<M, Chain> due = hops > listenerHops ? listener : null;
         if (runaway == null && due == null) {
             return null;
         }
+        Chain chain = Chain.fromContext(arrival.extracted);
         // Only the consumer span of a single message is in that message's trace.
         boolean inItsTrace = delivery.hasSpan() && delivery.size == 1;
         ThreadScope scope = inItsTrace ? null : ThreadScope.adding(Contexts.asSent(arrival.extracted));
@@ -74,8 +70,10 @@ public final class HopWatch<M> {
         }
         try {
             if (runaway != null) {
-                warnings.runaway(arrival.destination.topic, runaway.reason(), chain);
                 delivery.count(arrival.destination, Metric.RUNAWAYS, 1);
+                if (logged.isDue(runaway.identity())) {
+                    warnings.runaway(arrival.destination.topic, runaway.reason, arrival.names(chain));
+                }
             }
             if (due != null) {
                 due.accept(message, chain);
@@ -87,16 +85,27 @@ public final class HopWatch<M> {
                 scope.close(delivery);
             }
         }
-        return arrival.mode == Mode.ENFORCE && action == RunawayAction.DEAD_LETTER ? runaway : null;
+        return runaway != null && runaway.stops && arrival.mode == Mode.ENFORCE ? runaway : null;
     }
 
-    private static @Nullable Runaway runawayOf(Arrival arrival, Chain chain, int allowed) {
+    private @Nullable Runaway runawayOf(Arrival arrival, int hops) {
+        String topic = arrival.destination.topic;
         // Whoever reads a dead-letter queue expects long chains.
-        if (allowed == 0 || chain.getHops() <= allowed || arrival.destination.topic.startsWith("%DLQ%")) {
+        if (topic.startsWith("%DLQ%")) {
             return null;
         }
-        int marked = ReceivedState.orNothing(arrival.extracted).parkedAt();
-        int parkedAt = marked <= chain.getHops() ? marked : 0;
-        return chain.getHops() - parkedAt > allowed ? new Runaway(arrival, chain, allowed, parkedAt) : null;
+        if (parked.holds(arrival.extracted)) {
+            return Runaway.parkedById(arrival, hops);
+        }
+        int set = limits.of(topic);
+        boolean isSet = set != HopLimits.UNSET;
+        int limit = isSet ? set : DEFAULT_LIMIT;
+        if (set == HopLimits.EXEMPT || hops <= limit) {
+            return null;
+        }
+        int counted = isSet ? Tally.againstLimit(arrival.extracted, hops) : Tally.againstDefault(arrival.extracted, hops);
+        return counted > limit
+                ? Runaway.overLimit(arrival, hops, counted, limit, isSet && action == RunawayAction.DEAD_LETTER)
+                : null;
     }
 }

@@ -3,27 +3,45 @@ package dev.hopbound.rocketmq.internal.runaway;
 import dev.hopbound.Chain;
 import dev.hopbound.rocketmq.internal.core.Arrival;
 import dev.hopbound.rocketmq.internal.core.Destination;
+import dev.hopbound.rocketmq.internal.core.Tally;
+import io.opentelemetry.api.trace.TraceId;
 
-/** A delivered message whose chain has made more hops than its topic allows. */
+/** A delivered message whose chain has made more hops than its topic allows, or has been parked by its id. */
 public final class Runaway {
     public final Destination destination;
+
     final boolean storedAtLimit;
-    final Chain chain;
-    private final int allowed;
+    final int hops;
+    final String reason;
+    /** Whether it is to be dead-lettered. */
+    final boolean stops;
 
-    /** The hops that the chain had made when it was last dead-lettered, or 0. */
-    private final int parkedAt;
+    private final String identity;
 
-    Runaway(Arrival arrival, Chain chain, int allowed, int parkedAt) {
+    private Runaway(Arrival arrival, int hops, String reason, boolean stops) {
         this.destination = arrival.destination;
         this.storedAtLimit = arrival.atLimit;
-        this.chain = chain;
-        this.allowed = allowed;
-        this.parkedAt = parkedAt;
+        this.hops = hops;
+        this.reason = reason;
+        this.stops = stops;
+        Chain chain = Chain.fromContext(arrival.extracted);
+        // A service without Hopbound can restart the chain id, but keeps its own trace id.
+        String id = chain.getLegacyTraceId() != null ? chain.getLegacyTraceId() : chain.getId();
+        this.identity = (id.equals(TraceId.getInvalid()) ? destination.topic : id) + ' ' + stops + ' ' + (hops - Tally.sinceParking(arrival.extracted, hops));
     }
 
-    String reason() {
-        String since = parkedAt == 0 ? "" : ", " + (chain.getHops() - parkedAt) + " since its replay";
-        return "runaway loop: " + chain.getHops() + " hops" + since + ", over the limit of " + allowed;
+    static Runaway parkedById(Arrival arrival, int hops) {
+        return new Runaway(arrival, hops, "parked chain: " + hops + " hops", true);
+    }
+
+    static Runaway overLimit(Arrival arrival, int hops, int counted, int limit, boolean stops) {
+        String which = counted == Tally.sinceParking(arrival.extracted, hops) ? " since its replay" : " of them counted";
+        String part = counted == hops ? "" : ", " + counted + which;
+        return new Runaway(arrival, hops, "runaway loop: " + hops + " hops" + part + ", over the limit of " + limit, stops);
+    }
+
+    /** Returns what is the same for every round of a loop, until it is stopped or replayed. */
+    String identity() {
+        return identity;
     }
 }

@@ -1,0 +1,95 @@
+package dev.hopbound.rocketmq.internal.core;
+
+import dev.hopbound.Chain;
+import dev.hopbound.internal.ReceivedState;
+import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.text.Ascii;
+import io.opentelemetry.context.Context;
+import java.lang.reflect.Field;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Which of a chain's hops count. It has none until it is delivered on a topic without a limit, and until then all do.
+ *
+ * <p>On the wire it is two numbers of eight digits: the deliveries on topics with a limit since then, and the chain's
+ * hops when it was last delivered on an exempt topic.
+ */
+public final class Tally {
+    private static final int DIGITS = 8;
+    private static final Tally EMPTY = new Tally(0, 0);
+    private static final Field FIELD = requireNonNull(
+            new FieldTable(Collections.emptyList(), Collections.emptyList()).find(FieldTable.TALLY));
+
+    private final int limited;
+    private final int exemptAt;
+
+    private Tally(int limited, int exemptAt) {
+        this.limited = limited;
+        this.exemptAt = exemptAt;
+    }
+
+    /** Returns how many of a delivered message's hops count against a limit that is set. */
+    public static int againstLimit(Context delivered, int hops) {
+        Tally tally = in(delivered);
+        return Math.min(sinceParking(delivered, hops), tally == null ? hops : tally.limited);
+    }
+
+    /** Returns how many count where none is set. */
+    public static int againstDefault(Context delivered, int hops) {
+        Tally tally = in(delivered);
+        return Math.min(sinceParking(delivered, hops), tally == null ? hops : since(tally.exemptAt, hops));
+    }
+
+    public static int sinceParking(Context delivered, int hops) {
+        return since(ReceivedState.orNothing(delivered).parkedAt(), hops);
+    }
+
+    /** Returns a message's context with the tally that it has once it is delivered. */
+    static Context afterDelivery(Context extracted, Counting counting) {
+        Tally came = counting == Counting.NONE ? null : in(extracted);
+        if (counting == Counting.NONE || (counting == Counting.LIMITED && came == null)) {
+            return extracted;
+        }
+        Tally before = came == null ? EMPTY : came;
+        int hops = Chain.fromContext(extracted).getHops();
+        Tally after = new Tally(
+                Math.min(hops, before.limited + (counting == Counting.LIMITED ? 1 : 0)),
+                counting == Counting.EXEMPT ? hops : before.exemptAt);
+        return hops == 0 ? extracted : after.putInto(extracted);
+    }
+
+    static @Nullable Tally in(Context context) {
+        String text = ReceivedState.orNothing(context).mark(FieldTable.TALLY);
+        if (text == null || text.length() != 2 * DIGITS) {
+            return null;
+        }
+        int limited = Ascii.parseDecimal(text, 0, DIGITS);
+        int exemptAt = Ascii.parseDecimal(text, DIGITS, text.length());
+        return limited < 0 || exemptAt < 0 ? null : new Tally(limited, exemptAt);
+    }
+
+    Context putInto(Context context) {
+        return context.with(ReceivedState.orNothing(context).withMark(FIELD, toString()));
+    }
+
+    /** Returns whether a delivery on such a topic would work out the same without it. So a loop there does not grow. */
+    boolean goesWithoutSaying(Counting destination) {
+        return limited == 0 && (destination == Counting.EXEMPT || (destination == Counting.UNLIMITED && exemptAt == 0));
+    }
+
+    @Override
+    public String toString() {
+        return padded(limited) + padded(exemptAt);
+    }
+
+    private static String padded(int number) {
+        return Integer.toString(100_000_000 + number).substring(1);
+    }
+
+    /** A mark past the chain's hops is from before a service that lost the count. */
+    private static int since(int mark, int hops) {
+        return mark <= hops ? hops - mark : hops;
+    }
+}
