@@ -141,9 +141,9 @@ class DeclarativeConfigurationTest {
     @ParameterizedTest
     @ValueSource(strings = {"{composite: [hopbound: , b3: ]}", "{composite_list: 'hopbound,b3'}"})
     void anotherPropagatorIsStillAskedFor(String propagators) {
-        assertThatThrownBy(() -> sdk("propagator: " + propagators))
-                .hasMessageContaining("No component provider detected")
-                .hasMessageContaining("\"b3\"");
+        try (OpenTelemetrySdk sdk = sdk("propagator: " + propagators)) {
+            assertThat(resend(sdk, singletonMap("traceparent", TRACEPARENT))).containsKeys("b3", "tracestate");
+        }
     }
 
     @Test

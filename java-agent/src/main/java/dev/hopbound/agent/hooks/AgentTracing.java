@@ -1,5 +1,7 @@
 package dev.hopbound.agent.hooks;
 
+import dev.hopbound.agent.ChainsMXBean;
+
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.agent.AgentLog;
 import dev.hopbound.agent.AgentSettings;
@@ -20,7 +22,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The extension's own hooks, made from the agent's telemetry and settings, and the choice of who makes the spans. */
-final class AgentTracing {
+final class AgentTracing implements ChainsMXBean {
     private static final String BOUND_ONLY = "otel.hopbound.rocketmq.bound.only";
     private static final String SEMCONV =
             "io.opentelemetry.javaagent.shaded.instrumentation.api.internal.SemconvStability";
@@ -57,6 +59,23 @@ final class AgentTracing {
 
     RocketMqTracing hooks(boolean makingSpans) {
         return makingSpans ? full : boundOnly;
+    }
+
+    @Override
+    public void park(String id) {
+        full.parkChain(id);
+        boundOnly.parkChain(id);
+    }
+
+    @Override
+    public boolean release(String id) {
+        boundOnly.releaseChain(id);
+        return full.releaseChain(id);
+    }
+
+    @Override
+    public Set<String> getParked() {
+        return full.getParkedChains();
     }
 
     /** Returns why the hooks must make no spans, or null if they make them. */

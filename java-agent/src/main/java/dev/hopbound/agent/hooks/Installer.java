@@ -1,6 +1,7 @@
 package dev.hopbound.agent.hooks;
 
 import dev.hopbound.agent.AgentLog;
+import dev.hopbound.agent.Chains;
 import dev.hopbound.internal.log.Printable;
 import dev.hopbound.rocketmq.RocketMqTracing;
 import io.opentelemetry.api.GlobalOpenTelemetry;
@@ -98,6 +99,7 @@ public final class Installer implements BiConsumer<Object, List<?>> {
     private AgentTracing tracing() {
         if (tracing == null) {
             tracing = new AgentTracing(GlobalOpenTelemetry.get());
+            Chains.serve(tracing);
         }
         return tracing;
     }

@@ -5,7 +5,7 @@ import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.text.Ascii;
 import io.opentelemetry.context.Context;
-import java.lang.reflect.Field;
+import dev.hopbound.internal.dialect.Field;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;

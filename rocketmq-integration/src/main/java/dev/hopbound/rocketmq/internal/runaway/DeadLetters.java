@@ -91,6 +91,7 @@ public final class DeadLetters {
      * Returns a retry that has used up its attempts, which is how the client itself dead-letters an ordered message. The
      * broker then makes the queue if there is none. Its send-back request would not do, as that cannot add a property.
      */
+    @SuppressWarnings("deprecation") // It is the namespace that every version has.
     private Message deadLetterOf(MessageExt message, Runaway runaway) throws Exception {
         Map<String, String> properties = new HashMap<>(message.getProperties());
         String originalId = properties.getOrDefault(MessageConst.PROPERTY_ORIGIN_MESSAGE_ID, message.getMsgId());
