@@ -1,5 +1,9 @@
 package dev.hopbound.agent;
 
+import java.lang.management.ManagementFactory;
+import javax.management.ObjectName;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.rocketmq.RocketMqTracing;
@@ -12,6 +16,7 @@ import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import javax.management.JMX;
 import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.hook.SendMessageHook;
 import org.apache.rocketmq.client.impl.CommunicationMode;
@@ -65,6 +70,20 @@ class ClientsTest {
 
         assertThat(hooks).containsExactly(agents);
         assertThat(log.errors).singleElement().asString().contains(MODE, "'enforced'");
+    }
+
+    @Test
+    void aChainIsParkedAndReleasedOverJmx() throws Exception {
+        start();
+        ChainsMXBean chains = JMX.newMXBeanProxy(
+                ManagementFactory.getPlatformMBeanServer(), new ObjectName("dev.hopbound:type=Chains"), ChainsMXBean.class);
+
+        chains.park("R-17");
+
+        assertThat(chains.getParked()).containsExactly("r-17");
+        assertThat(chains.release("r-17")).isTrue();
+        assertThat(chains.getParked()).isEmpty();
+        assertThatThrownBy(() -> chains.park(" ")).hasMessageContaining("chain id");
     }
 
     @Test

@@ -45,7 +45,7 @@ class OperatorTest {
     final Telemetry telemetry = new Telemetry();
 
     private final AtomicLong clock = new AtomicLong();
-    private final Hooks hooks = telemetry.hooks(builder -> builder.setClock(clock::get));
+    private final Hooks hooks = telemetry.hooks(builder -> builder.setClock(clock::get).setRunawayHops(0));
     private final Map<String, String> incident =
             properties("traceparent", TRACEPARENT, "rpcId", path(16_000), "baggage", "big=" + repeat("x", 9_000));
 
@@ -192,7 +192,7 @@ class OperatorTest {
 
     @Test
     void inAListTheRecordNamesTheMessagesOwnChain() {
-        new Hooks(RocketMqTracing.create(OpenTelemetry.noop()))
+        new Hooks(RocketMqTracing.builder(OpenTelemetry.noop()).setRunawayHops(0).build())
                 .consume(() -> true, delivered(incident), delivered(incident));
         assertThat(telemetry.log).singleElement().asString().endsWith("span_id=" + SPAN + " chain_id=" + TRACE);
     }

@@ -107,7 +107,7 @@ class TallyTest {
     @CsvSource({"true, 0", "false, 1"})
     void theDefaultLeavesOutOnlyTheHopsOfAnExemptTopic(boolean exempt, int logged) {
         start(Handling.NEW_MESSAGE, exempt);
-        Map<String, String> beat = properties("rpcId", Hooks.path(12_000));
+        Map<String, String> beat = properties("rpcId", Hooks.path(12_000), "reqId", "r-17");
 
         Map<String, String> mail = pass(Handling.NEW_MESSAGE, HEARTBEATS, beat, "mail");
         pass(Handling.NEW_MESSAGE, "mail", mail, "done");

@@ -54,9 +54,10 @@ public final class Outbound {
         Context own = Delivered.withoutOtherDelivery(caller, extracted, draft);
         Bookkeeping.removeStale(draft, send.destination.topic, send.namespace);
         Tally tally = tallyFor(own, extracted);
-        Edit edit = parts.spans != null
-                ? trace(send, draft, tally == null || extracted == Context.root() ? extracted : tally.putInto(extracted), own, editor)
-                : bound(draft, tally, editor);
+        if (tally != null) {
+            draft.put(FieldTable.TALLY, tally.toString());
+        }
+        Edit edit = parts.spans != null ? trace(send, draft, extracted, own, editor) : bound(draft, editor);
         draft.edit = edit;
         if (tally != null && tally.goesWithoutSaying(parts.hopLimits.countingOn(send.destination.topic))) {
             draft.remove(FieldTable.TALLY);
@@ -142,10 +143,7 @@ public final class Outbound {
         return Tally.in(Tally.afterDelivery(extracted, counting != Counting.NONE ? counting : Counting.in(ThreadScope.innermost())));
     }
 
-    private static Edit bound(Draft draft, @Nullable Tally tally, HeaderEditor<Map<String, String>> editor) {
-        if (tally != null) {
-            draft.put(FieldTable.TALLY, tally.toString());
-        }
+    private static Edit bound(Draft draft, HeaderEditor<Map<String, String>> editor) {
         // The other tracer does not pass this field on, and a replayed chain would lose its allowance after one hop.
         int parkedAt = ReceivedState.orNothing(ThreadScope.innermost()).parkedAt();
         if (parkedAt > 0 && !draft.containsKey(FieldTable.PARKED_AT)) {

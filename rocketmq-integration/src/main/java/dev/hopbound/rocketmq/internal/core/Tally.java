@@ -70,7 +70,7 @@ public final class Tally {
         return limited < 0 || exemptAt < 0 ? null : new Tally(limited, exemptAt);
     }
 
-    Context putInto(Context context) {
+    private Context putInto(Context context) {
         return context.with(ReceivedState.orNothing(context).withMark(FIELD, toString()));
     }
 
