@@ -8,7 +8,6 @@ import io.opentelemetry.context.Scope;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapPropagator;
 import io.opentelemetry.context.propagation.TextMapSetter;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -18,6 +17,7 @@ final class CarrierService<C> implements Service {
     private final Tracer tracer;
     private final TextMapPropagator propagator;
     private final Supplier<C> carriers;
+    private final Wire<C> wire;
     private final TextMapGetter<C> getter;
     private final TextMapSetter<C> setter;
 
@@ -25,11 +25,13 @@ final class CarrierService<C> implements Service {
             Tracer tracer,
             TextMapPropagator propagator,
             Supplier<C> carriers,
+            Wire<C> wire,
             TextMapGetter<C> getter,
             TextMapSetter<C> setter) {
         this.tracer = tracer;
         this.propagator = propagator;
         this.carriers = carriers;
+        this.wire = wire;
         this.getter = getter;
         this.setter = setter;
     }
@@ -37,15 +39,15 @@ final class CarrierService<C> implements Service {
     @Override
     public Map<String, String> consumeAndResend(
             Map<String, String> received, boolean copyEverything, Runnable listener) {
-        Context extracted = propagator.extract(Context.root(), carrierOf(received), getter);
+        Context extracted = propagator.extract(Context.root(), wire.deliver(carrierOf(received)), getter);
         Span consumer = start("process", SpanKind.CONSUMER, extracted);
         try (Scope scope = extracted.with(consumer).makeCurrent()) {
             listener.run();
-            C outgoing = carrierOf(copyEverything ? received : Collections.emptyMap());
+            C outgoing = copyEverything ? wire.deliver(carrierOf(received)) : carriers.get();
             Span producer = start("send", SpanKind.PRODUCER, Context.current());
             propagator.inject(Context.current().with(producer), outgoing, setter);
             producer.end();
-            return propertiesOf(outgoing);
+            return propertiesOf(wire.deliver(outgoing));
         } finally {
             consumer.end();
         }

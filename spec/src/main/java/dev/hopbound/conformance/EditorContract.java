@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * @param <M> the message, or its headers
  */
 public abstract class EditorContract<M> extends NoHarmContract {
+    private static final String NOT_ASCII = "\u00e9\u4e2d";
+
+    private final Wire<M> wire = this::overTheWire;
+
     /** For subclasses. */
     protected EditorContract() {}
 
@@ -40,6 +44,15 @@ public abstract class EditorContract<M> extends NoHarmContract {
         carrier().set(message, key, value);
     }
 
+    /**
+     * Returns the message as a receiver gets it: encoded by your transport's own code, and decoded again. By default it
+     * is the same message. Override it if headers can arrive as other types or in another letter case. The contract
+     * also uses the result as an application's copy, so its headers must be editable.
+     */
+    protected M overTheWire(M message) throws Exception {
+        return message;
+    }
+
     /** The carrier reads the newest value of a key, replaces or removes all of its values, and leaves other keys alone. */
     @Example
     public void keepsTheCarrierRules() {
@@ -53,9 +66,14 @@ public abstract class EditorContract<M> extends NoHarmContract {
         addHeader(message, "a", "new");
         expect("get of a key that was added twice", carrier.get(message, "a"), "new");
 
-        carrier.set(message, "a", "\u00e9\u4e2d");
-        expect("get after set", carrier.get(message, "a"), "\u00e9\u4e2d");
+        String text = allowsValue(NOT_ASCII) ? NOT_ASCII : "newer";
+        carrier.set(message, "a", text);
+        expect("get after set", carrier.get(message, "a"), text);
         expect("keys after set", sortedKeys(message), Arrays.asList("a", "b"));
+
+        message = wire.deliver(message);
+        expect("get on a received message", carrier.get(message, "a"), text);
+        expect("keys of a received message", sortedKeys(message), Arrays.asList("a", "b"));
 
         addHeader(message, "a", "again");
         carrier.remove(message, "a");
@@ -65,7 +83,7 @@ public abstract class EditorContract<M> extends NoHarmContract {
     }
 
     /** Promise 1: where tracing headers have piled up, one of each is sent, and the count goes on from the newest. */
-    @Property(seed = SEED, tries = 30)
+    @Property(tries = 30)
     public void leavesOneValueOfEachField(@ForAll("chains") Scenario scenario) throws Exception {
         Function<Map<String, String>, M> piledUp = properties -> {
             M message = newMessage();
@@ -84,16 +102,17 @@ public abstract class EditorContract<M> extends NoHarmContract {
                         scenario,
                         ownDialects(),
                         Fault.NONE,
-                        otel -> new EditorService<>(otel, carrier(), piledUp, this::propertiesOf)));
+                        otel -> new EditorService<>(otel, carrier(), wire, piledUp, this::propertiesOf)));
     }
 
     /** Promise 4: whatever the carrier throws for its keys or for one field, the rest is bounded, counted and marked. */
-    @Property(seed = SEED, tries = FAULT_TRIES)
+    @Property(tries = FAULT_TRIES)
     public void survivesAFailingCarrier(@ForAll("singleResends") Scenario scenario) {
         NoHarm.survives(
                 Fault.inTheCarrier(),
                 scenario,
                 ownDialects(),
+                alphabet(),
                 (otel, fault) -> serviceOn(FaultyAccessors.carrier(carrier(), fault), otel));
     }
 
@@ -103,7 +122,7 @@ public abstract class EditorContract<M> extends NoHarmContract {
     }
 
     private Service serviceOn(HeaderCarrier<M> carrier, OpenTelemetry openTelemetry) {
-        return new EditorService<>(openTelemetry, carrier, this::messageWith, this::propertiesOf);
+        return new EditorService<>(openTelemetry, carrier, wire, this::messageWith, this::propertiesOf);
     }
 
     private M messageWith(Map<String, String> properties) {

@@ -18,17 +18,20 @@ import java.util.function.Function;
 final class EditorService<M> implements Service {
     private final Tracer tracer;
     private final HeaderEditor<M> editor;
+    private final Wire<M> wire;
     private final Function<Map<String, String>, M> toMessage;
     private final Function<M, Map<String, String>> toProperties;
 
     EditorService(
             OpenTelemetry openTelemetry,
             HeaderCarrier<M> carrier,
+            Wire<M> wire,
             Function<Map<String, String>, M> toMessage,
             Function<M, Map<String, String>> toProperties) {
         this.tracer = openTelemetry.getTracer("dev.hopbound.conformance");
         this.editor = HopboundPropagator.from(openTelemetry.getPropagators().getTextMapPropagator())
                 .editor(carrier, SizeLimits.none());
+        this.wire = wire;
         this.toMessage = toMessage;
         this.toProperties = toProperties;
     }
@@ -36,13 +39,13 @@ final class EditorService<M> implements Service {
     @Override
     public Map<String, String> consumeAndResend(
             Map<String, String> received, boolean copyEverything, Runnable listener) {
-        M outgoing = toMessage.apply(copyEverything ? received : Collections.emptyMap());
-        inSpan(SpanKind.CONSUMER, editor.extract(toMessage.apply(received)), () -> {
+        M outgoing = copyEverything ? wire.deliver(toMessage.apply(received)) : toMessage.apply(Collections.emptyMap());
+        inSpan(SpanKind.CONSUMER, editor.extract(wire.deliver(toMessage.apply(received))), () -> {
             listener.run();
             Context parent = editor.parentOf(Context.current(), editor.extract(outgoing));
             inSpan(SpanKind.PRODUCER, parent, () -> editor.inject(Context.current(), outgoing));
         });
-        return toProperties.apply(outgoing);
+        return toProperties.apply(wire.deliver(outgoing));
     }
 
     /** A fault in the SDK costs the span alone. */

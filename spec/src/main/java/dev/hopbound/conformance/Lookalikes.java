@@ -20,6 +20,8 @@ final class Lookalikes {
     private static final List<String> NOT_BAGGAGE =
             Arrays.asList("two suitcases", "{\"bags\":2}", "{\"bags\":[" + repeat("{\"kg\":23},", 60) + "{\"kg\":8}]}");
 
+    private static final String PARTLY_BAGGAGE = "kg=23,two suitcases";
+
     private Lookalikes() {}
 
     /** Returns chains whose context has nothing to write under that key, so that a plain setter can pass. */
@@ -38,10 +40,17 @@ final class Lookalikes {
                 .as(Scenario::with);
     }
 
-    /** Returns chains that bring Jaeger baggage, which has to give way to the application's {@code baggage}. */
-    static Arbitrary<Scenario> contested(Collection<Dialect> dialects) {
+    /**
+     * Returns chains that bring Jaeger baggage, which has to give way to the application's {@code baggage}. Where no
+     * Jaeger field can travel, the context's baggage is the one valid entry of the application's value.
+     */
+    static Arbitrary<Scenario> contested(Collection<Dialect> dialects, Alphabet alphabet) {
+        if (!alphabet.hasKey(Messages.JAEGER) || !alphabet.hasKey("uberctx-a")) {
+            return Generators.chains(dialects)
+                    .map(scenario -> scenario.with(singletonMap(Messages.BAGGAGE, PARTLY_BAGGAGE)));
+        }
         List<String> values = new ArrayList<>(NOT_BAGGAGE);
-        values.add("kg=23,two suitcases");
+        values.add(PARTLY_BAGGAGE);
         Arbitrary<Scenario> withJaegerBaggage = Generators.chains(dialects)
                 .filter(scenario -> !scenario.origin.baggage.isEmpty()
                         && Messages.get(scenario.firstMessage(), Messages.BAGGAGE) == null);

@@ -43,9 +43,12 @@ final class NoHarm {
             List<Fault> faults,
             Scenario scenario,
             Collection<Dialect> dialects,
+            Alphabet alphabet,
             BiFunction<OpenTelemetry, Fault, Service> services) {
         Map<String, String> marks = new LinkedHashMap<>();
-        marks.put(LOAD_TEST_MARK, "1");
+        if (alphabet.hasKey(LOAD_TEST_MARK)) {
+            marks.put(LOAD_TEST_MARK, "1");
+        }
         dialects.forEach(dialect -> dialect.getNeverShedKeys().forEach(key -> marks.put(key, "1")));
         Scenario marked = scenario.with(marks);
         for (Fault fault : faults) {

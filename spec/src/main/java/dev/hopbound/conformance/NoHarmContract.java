@@ -15,20 +15,21 @@ public abstract class NoHarmContract extends ServiceContract {
     protected NoHarmContract() {}
 
     /** Promise 4: the context's baggage gives way to an application's property that is named {@code baggage}. */
-    @Property(seed = SEED, tries = 30)
+    @Property(tries = 30)
     public void baggageGivesWayToTheApplication(@ForAll("chainsWithContestedBaggage") Scenario scenario)
             throws Exception {
         NoHarm.matchesItsTwin(scenario, play(scenario));
     }
 
     /** Promise 4: whatever a sampler or span processor throws, the message is bounded, counted and still marked. */
-    @Property(seed = SEED, tries = FAULT_TRIES)
+    @Property(tries = FAULT_TRIES)
     public void survivesAFailingSdk(@ForAll("singleResends") Scenario scenario) {
-        NoHarm.survives(Fault.inTheSdk(), scenario, ownDialects(), (otel, fault) -> newService(otel));
+        NoHarm.survives(Fault.inTheSdk(), scenario, ownDialects(), alphabet(), (otel, fault) -> newService(otel));
     }
 
     @Provide
     final Arbitrary<Scenario> chainsWithContestedBaggage() {
-        return Lookalikes.contested(ownDialects());
+        Alphabet alphabet = alphabet();
+        return alphabet.restrict(Lookalikes.contested(ownDialects(), alphabet));
     }
 }

@@ -3,11 +3,24 @@ package dev.hopbound.conformance;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.MurmurHash2;
 
 /** What the specification says of paths, worked out with none of Hopbound's code. */
 final class Paths {
+    private static final Pattern PATH = Pattern.compile("[0-9]{1,9}|[0-9]+[.^~][0-9.^~]*");
+    private static final Pattern LEVELS = Pattern.compile("[0-9]*[.^~][0-9.^~]*");
+
     private Paths() {}
+
+    static boolean isPath(String value) {
+        int bar = value.indexOf('|');
+        String path = bar < 256 ? value.substring(bar + 1) : value;
+        return path.length() <= 128
+                ? PATH.matcher(path).matches()
+                : LEVELS.matcher(path.substring(0, 64)).matches()
+                        || LEVELS.matcher(path.substring(path.length() - 64)).matches();
+    }
 
     static int levels(String path) {
         return 1

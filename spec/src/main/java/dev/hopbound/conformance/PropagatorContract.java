@@ -26,6 +26,14 @@ public abstract class PropagatorContract<C> extends ServiceContract {
     /** Returns the setter under test. It must replace a value that the carrier already has. */
     protected abstract TextMapSetter<C> setter();
 
+    /**
+     * Returns the carrier as a receiver gets it: encoded by your transport's own code, and decoded again. By default it
+     * is the same carrier. The contract also uses the result as an application's copy, so the setter must work on it.
+     */
+    protected C overTheWire(C carrier) throws Exception {
+        return carrier;
+    }
+
     /** Returns the propagator under test, given Hopbound's as it is set up for one chain. By default, that one. */
     protected TextMapPropagator propagator(TextMapPropagator hopbound) {
         return hopbound;
@@ -35,12 +43,13 @@ public abstract class PropagatorContract<C> extends ServiceContract {
      * Promise 4: whatever the getter or setter throws at Hopbound for the keys or for one field, the rest is bounded,
      * counted and marked.
      */
-    @Property(seed = SEED, tries = FAULT_TRIES)
+    @Property(tries = FAULT_TRIES)
     public void survivesAFailingGetterOrSetter(@ForAll("singleResends") Scenario scenario) {
         NoHarm.survives(
                 Fault.inTheCarrier(),
                 scenario,
                 ownDialects(),
+                alphabet(),
                 (otel, fault) -> serviceOn(
                         FaultyAccessors.getter(getter(), fault), FaultyAccessors.setter(setter(), fault), otel));
     }
@@ -55,6 +64,7 @@ public abstract class PropagatorContract<C> extends ServiceContract {
                 openTelemetry.getTracer("dev.hopbound.conformance"),
                 propagator(openTelemetry.getPropagators().getTextMapPropagator()),
                 this::newCarrier,
+                this::overTheWire,
                 getter,
                 setter);
     }

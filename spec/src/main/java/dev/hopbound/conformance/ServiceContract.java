@@ -15,19 +15,21 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 
 /**
  * Checks that a framework whose own hooks trace sending and consuming keeps Hopbound's promises. Extend it in a test
- * class; jqwik runs the inherited properties with a fixed seed, and reports the smallest chain that fails.
+ * class; jqwik runs the inherited properties, and reports the smallest chain that fails. The seed is 320, unless the
+ * system property {@code hopbound.conformance.seed} has another.
  *
  * <p>Every property also fails if Hopbound logs that it has swallowed a failure. Hooks that are built on an editor should
  * extend {@link NoHarmContract}, which asks for more. For a carrier alone, extend {@link EditorContract} or {@link
  * PropagatorContract}.
  */
 @PropertyDefaults(tries = 100, afterFailure = AfterFailureMode.PREVIOUS_SEED, edgeCases = EdgeCasesMode.NONE)
+@AddLifecycleHook(Seed.class)
+@AddLifecycleHook(OneTryAtATime.class)
 public abstract class ServiceContract {
-    static final String SEED = "320";
-
     /** Fewer, since each try runs every fault. */
     static final int FAULT_TRIES = 20;
 
@@ -46,8 +48,24 @@ public abstract class ServiceContract {
         return Collections.emptyList();
     }
 
+    /**
+     * Returns whether your transport can carry this key, in some letter case; by default it can. No generated message has
+     * a key that is refused here. The W3C keys and those of your own dialects must be allowed.
+     */
+    protected boolean allowsKey(String key) {
+        return true;
+    }
+
+    /**
+     * Returns whether your transport can carry this value; by default it can. No generated message has a value that is
+     * refused here. Printable ASCII must be allowed.
+     */
+    protected boolean allowsValue(String value) {
+        return true;
+    }
+
     /** Promise 1: no send is larger than the one before, whatever the first message held. */
-    @Property(seed = SEED)
+    @Property
     public void neverLarger(@ForAll("chainsWithNoise") Scenario scenario) throws Exception {
         String noise = scenario.noise.get(Messages.BAGGAGE);
         List<Map<String, String>> sent = new ArrayList<>();
@@ -65,7 +83,7 @@ public abstract class ServiceContract {
     }
 
     /** Promise 2: every send is within the ceiling, whatever the first message held. */
-    @Property(seed = SEED)
+    @Property
     public void withinTheCeiling(@ForAll("chainsWithNoise") Scenario scenario) throws Exception {
         for (Hop hop : play(scenario)) {
             Map<String, String> written = new HashMap<>(hop.sent);
@@ -78,31 +96,31 @@ public abstract class ServiceContract {
     }
 
     /** Promise 3: the hop count is exact, across compaction, the depth cap and legacy services. */
-    @Property(seed = SEED)
+    @Property
     public void keepsTheHopCount(@ForAll("chains") Scenario scenario) throws Exception {
         NothingLost.hopCount(scenario, play(scenario));
     }
 
     /** Promise 3: every message and span of a chain has the same chain id. */
-    @Property(seed = SEED)
+    @Property
     public void keepsTheChainId(@ForAll("chains") Scenario scenario) throws Exception {
         NothingLost.chainId(scenario, play(scenario));
     }
 
     /** Promise 3: each hop follows its sender, by a link at the depth cap, and keeps the sampling decision. */
-    @Property(seed = SEED)
+    @Property
     public void linksBoundedTraces(@ForAll("chains") Scenario scenario) throws Exception {
         NothingLost.linkedTraces(scenario, play(scenario));
     }
 
     /** Promise 3: a path becomes the sending span's anchor, its digest goes on a span, and its trace id travels on. */
-    @Property(seed = SEED)
+    @Property
     public void tiesPathsToSpans(@ForAll("chains") Scenario scenario) throws Exception {
         NothingLost.paths(scenario, play(scenario));
     }
 
     /** Promise 3: baggage reaches the listener, and other vendors' trace state travels on. */
-    @Property(seed = SEED)
+    @Property
     public void keepsBaggageAndOtherVendors(@ForAll("chains") Scenario scenario) throws Exception {
         NothingLost.baggageAndOtherVendors(scenario, play(scenario));
     }
@@ -111,7 +129,7 @@ public abstract class ServiceContract {
      * Promise 4: nothing is thrown or left open, the application's properties stay as they are, and no value is written
      * that a broker would refuse.
      */
-    @Property(seed = SEED)
+    @Property
     public void doesNoHarm(@ForAll("chainsWithNoise") Scenario scenario) throws Exception {
         for (Hop hop : play(scenario)) {
             NoHarm.leavesNothingBehind(hop);
@@ -128,29 +146,33 @@ public abstract class ServiceContract {
     }
 
     /** Promise 4: an application's property stays as it is, even under the name of a tracing field. */
-    @Property(seed = SEED)
+    @Property
     public void keepsPropertiesUnderTracingKeys(@ForAll("chainsWithLookalikes") Scenario scenario) throws Exception {
         NoHarm.matchesItsTwin(scenario, play(scenario));
     }
 
     @Provide
     final Arbitrary<Scenario> chains() {
-        return Generators.chains(ownDialects());
+        return alphabet().restrict(Generators.chains(ownDialects()));
     }
 
     @Provide
     final Arbitrary<Scenario> chainsWithNoise() {
-        return Generators.chainsWithNoise(ownDialects());
+        return alphabet().restrict(Generators.chainsWithNoise(ownDialects()));
     }
 
     @Provide
     final Arbitrary<Scenario> chainsWithLookalikes() {
-        return Lookalikes.uncontested(ownDialects());
+        return alphabet().restrict(Lookalikes.uncontested(ownDialects()));
     }
 
     @Provide
     final Arbitrary<Scenario> singleResends() {
-        return Generators.singleResends(ownDialects());
+        return alphabet().restrict(Generators.singleResends(ownDialects()));
+    }
+
+    final Alphabet alphabet() {
+        return new Alphabet(this::allowsKey, this::allowsValue, ownDialects());
     }
 
     final List<Hop> play(Scenario scenario) throws Exception {

@@ -7,9 +7,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The two promises about size, as assertions on message properties. They throw {@link AssertionError}. */
@@ -22,6 +24,9 @@ public final class SizeAssertions {
     private static final int PACKED_AND_ENCODED = PACKED + 2 * (8 + PREFIX + PATH - "0.1".length());
 
     private static final String ENCODED_START = "tcid%3D";
+
+    /** Two ids side by side, as in {@code traceparent}, the {@code hb} member and Jaeger's header. */
+    private static final Pattern IDS = Pattern.compile("\\p{XDigit}{16}(-|:|%3A)\\p{XDigit}{8}");
 
     /** The most that Hopbound generates in a value, by key in lower case. */
     private static final Map<String, Integer> CEILINGS = ceilings();
@@ -50,12 +55,16 @@ public final class SizeAssertions {
     /**
      * Asserts that what Hopbound generates is within the specification's ceiling for each format on the message. A field
      * that is there in two spellings counts twice against one ceiling. Baggage, other vendors' trace state, legacy trace
-     * ids and keys of no built-in format do not count.
+     * ids and keys of no built-in format do not count. Nor does a value that holds no path or no ids, such as the
+     * application's own {@code rpcId}, since a copy may keep that as it came.
      */
     public static void assertWithinCeiling(Map<String, String> sent) {
-        assertWithinCeiling(sent, Collections.emptyList());
+        Map<String, String> tracing = new LinkedHashMap<>(sent);
+        tracing.entrySet().removeIf(field -> isPassedOver(field.getKey().toLowerCase(Locale.ROOT), field.getValue()));
+        assertWithinCeiling(tracing, Collections.emptyList());
     }
 
+    /** Counts every value, for a caller who knows that none is the application's. */
     static void assertWithinCeiling(Map<String, String> sent, Collection<Dialect> ownDialects) {
         Map<String, Integer> ceilings = new HashMap<>(CEILINGS);
         ownDialects.forEach(dialect -> ceilings.put(dialect.getPathKey().toLowerCase(Locale.ROOT), PREFIX + PATH));
@@ -76,6 +85,22 @@ public final class SizeAssertions {
                         + Messages.print(sent));
             }
         });
+    }
+
+    private static boolean isPassedOver(String key, String value) {
+        int longest = CEILINGS.getOrDefault(key, 0);
+        if (longest == PACKED) {
+            return !holdsAPath(value);
+        }
+        return longest == PREFIX + PATH ? !Paths.isPath(value) : !IDS.matcher(value).find();
+    }
+
+    private static boolean holdsAPath(String packed) {
+        String plain = packed.startsWith(ENCODED_START)
+                ? packed.replace("%3D", "=").replace("%26", "&").replace("%7C", "|").replace("%5E", "^").replace("%7E", "~")
+                : packed;
+        return Arrays.stream(plain.split("&", -1))
+                .anyMatch(pair -> pair.startsWith("spid=") && Paths.isPath(pair.substring("spid=".length())));
     }
 
     private static String withoutOtherVendors(String key, String value) {

@@ -12,7 +12,8 @@ import java.util.logging.Logger;
 
 /**
  * Hopbound never throws into the application, so a failure inside it shows only in its log. Until it is closed, this
- * takes that log from its usual handlers, which keeps the kit's own faults off the console too.
+ * takes that log from its usual handlers, which keeps the kit's own faults off the console too. Two of these must
+ * never be open at once, or each would put back what the other took: see {@link OneTryAtATime}.
  */
 final class SwallowedFailures extends Handler implements AutoCloseable {
     private static final String SWALLOWED = "goes on without it";

@@ -3,9 +3,14 @@ package dev.hopbound.conformance;
 import static java.util.stream.Collectors.toList;
 
 import dev.hopbound.HeaderCarrier;
+import dev.hopbound.conformance.example.RabbitHeaders;
+import dev.hopbound.conformance.example.RabbitHeadersTest;
 import io.opentelemetry.context.propagation.TextMapGetter;
+import io.opentelemetry.context.propagation.TextMapSetter;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +81,76 @@ final class BrokenCarriers {
                     return parsed.contains(carrier) ? carrier.get(key) : null;
                 }
             };
+        }
+    }
+
+    /** Right for what it wrote itself, but RabbitMQ's client decodes text as a {@code LongString}. */
+    @AddLifecycleHook(value = ShrunkExample.class, propagateTo = PropagationMode.ALL_DESCENDANTS)
+    static class MissesLongString extends EditorContract<Map<String, Object>> {
+        String text(Object value) {
+            return value instanceof String ? (String) value : null;
+        }
+
+        @Override
+        protected Map<String, Object> newMessage() {
+            return new HashMap<>();
+        }
+
+        @Override
+        protected HeaderCarrier<Map<String, Object>> carrier() {
+            return new RabbitHeaders() {
+                @Override
+                public String get(Map<String, Object> headers, String key) {
+                    return text(headers.get(key));
+                }
+            };
+        }
+
+        @Override
+        protected Map<String, Object> overTheWire(Map<String, Object> headers) throws IOException {
+            return new RabbitHeadersTest().overTheWire(headers);
+        }
+    }
+
+    static class CastsLongString extends MissesLongString {
+        @Override
+        String text(Object value) {
+            return (String) value;
+        }
+    }
+
+    /** The same fault in a getter. */
+    @AddLifecycleHook(value = ShrunkExample.class, propagateTo = PropagationMode.ALL_DESCENDANTS)
+    static class GetterMissesLongString extends PropagatorContract<Map<String, Object>> {
+        @Override
+        protected Map<String, Object> newCarrier() {
+            return new HashMap<>();
+        }
+
+        @Override
+        protected TextMapSetter<Map<String, Object>> setter() {
+            return Map::put;
+        }
+
+        @Override
+        protected TextMapGetter<Map<String, Object>> getter() {
+            return new TextMapGetter<Map<String, Object>>() {
+                @Override
+                @SuppressWarnings("deprecation")
+                public Iterable<String> keys(Map<String, Object> headers) {
+                    return headers.keySet();
+                }
+
+                @Override
+                public String get(Map<String, Object> headers, String key) {
+                    return headers.get(key) instanceof String ? (String) headers.get(key) : null;
+                }
+            };
+        }
+
+        @Override
+        protected Map<String, Object> overTheWire(Map<String, Object> headers) throws IOException {
+            return new RabbitHeadersTest().overTheWire(headers);
         }
     }
 

@@ -183,7 +183,8 @@ final class BrokenServices {
 
     private static Service onAnEditor(OpenTelemetry openTelemetry) {
         HeaderCarrier<Map<String, String>> carrier = new AcmeHeaders();
-        return new EditorService<>(openTelemetry, carrier, LinkedHashMap::new, UnaryOperator.identity());
+        return new EditorService<>(
+                openTelemetry, carrier, message -> message, LinkedHashMap::new, UnaryOperator.identity());
     }
 
     private static Service plain(OpenTelemetry openTelemetry) {
@@ -191,6 +192,7 @@ final class BrokenServices {
                 openTelemetry.getTracer("test"),
                 openTelemetry.getPropagators().getTextMapPropagator(),
                 HashMap::new,
+                message -> message,
                 MapGetter.INSTANCE,
                 Map::put);
     }

@@ -63,6 +63,9 @@ class KitBitesTest {
                 arguments(BrokenServices.IgnoresItsOwnDialect.class, "tiesPathsToSpans", "the path is"),
                 arguments(BrokenServices.SwallowedFailure.class, "neverLarger", "goes on without it"),
                 arguments(BrokenCarriers.RemovesOneValue.class, "leavesOneValueOfEachField", "more than one"),
+                arguments(BrokenCarriers.MissesLongString.class, "keepsTheHopCount", "is missing or malformed"),
+                arguments(BrokenCarriers.CastsLongString.class, "doesNoHarm", "ClassCastException"),
+                arguments(BrokenCarriers.GetterMissesLongString.class, "keepsTheHopCount", "is missing or malformed"),
                 arguments(BrokenCarriers.NeedsItsKeysListed.class, "survivesAFailingCarrier", "at LISTING_KEYS"),
                 arguments(
                         BrokenCarriers.GetterNeedsItsKeysListed.class,
@@ -82,6 +85,7 @@ class KitBitesTest {
     @ParameterizedTest
     @CsvSource({
         "ReadsTheOldest, get of a key that was added twice gives old",
+        "MissesLongString, get on a received message gives null",
         "SetAppends, keys after set",
         "RemovesOneValue, keys after set"
     })
@@ -107,7 +111,7 @@ class KitBitesTest {
         assertThat(events.succeeded().count()).isEqualTo(checks);
     }
 
-    private static String failureOf(DiscoverySelector check) {
+    static String failureOf(DiscoverySelector check) {
         Events failed = run(check).failed();
         assertThat(failed.count()).isEqualTo(1);
         return failed.list()
@@ -118,7 +122,7 @@ class KitBitesTest {
                 .toString();
     }
 
-    private static Events run(DiscoverySelector selector) {
+    static Events run(DiscoverySelector selector) {
         return EngineTestKit.engine("jqwik")
                 .configurationParameter("jqwik.reporting.usejunitplatform", "true")
                 .selectors(selector)

@@ -34,6 +34,7 @@ final class TracedService {
                 sdk.getTracer("test"),
                 sdk.getPropagators().getTextMapPropagator(),
                 LinkedHashMap::new,
+                message -> message,
                 MapGetter.INSTANCE,
                 Map::put);
     }
