@@ -70,6 +70,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.dubbo</groupId>
+      <artifactId>dubbo</artifactId>
+      <version>3.3.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.alipay.sofa</groupId>
       <artifactId>tracer-core</artifactId>
       <version>4.0.1</version>
@@ -122,8 +128,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- SOFATracer would log under the home directory. -->
           <systemPropertyVariables>
+            <!-- Dubbo would probe the network interfaces, wait ten seconds to stop, and search for a logger. -->
+            <dubbo.network.interface.ignored>.*</dubbo.network.interface.ignored>
+            <dubbo.service.shutdown.wait>1</dubbo.service.shutdown.wait>
+            <dubbo.application.logger>slf4j</dubbo.application.logger>
+            <!-- SOFATracer would log under the home directory. -->
             <SOFA_TRACER_LOGGING_PATH>${project.build.directory}/sofa</SOFA_TRACER_LOGGING_PATH>
             <logging.path>${project.build.directory}/sofa</logging.path>
           </systemPropertyVariables>

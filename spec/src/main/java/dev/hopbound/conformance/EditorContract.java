@@ -82,6 +82,30 @@ public abstract class EditorContract<M> extends NoHarmContract {
         expect("get of another key", carrier.get(message, "b"), "kept");
     }
 
+    /** Where a key can repeat, the carrier reads all of its values in order, and replaces a run of them in place. */
+    @Example
+    public void reachesEveryValueOfAKey() {
+        HeaderCarrier<M> carrier = carrier();
+        M sent = newMessage();
+        expect("getAll of a missing key", carrier.getAll(sent, "a"), Collections.emptyList());
+
+        List<String> added = Arrays.asList("1", "2", "3", "4", "5");
+        addHeader(sent, "b", "kept");
+        added.forEach(value -> addHeader(sent, "a", value));
+        M message = wire.deliver(sent);
+        if (Collections.frequency(sortedKeys(message), "a") == 1) {
+            expect("getAll of a key that is listed once", carrier.getAll(message, "a"), Arrays.asList("5"));
+            return;
+        }
+        expect("getAll of a repeated key", carrier.getAll(message, "a"), added);
+
+        carrier.replaceValues(message, "a", 1, 3, "cut");
+        expect("getAll after replacing a run", carrier.getAll(message, "a"), Arrays.asList("1", "cut", "4", "5"));
+        carrier.replaceValues(message, "a", 0, 2, null);
+        expect("getAll after removing a run", carrier.getAll(message, "a"), Arrays.asList("4", "5"));
+        expect("get of another key", carrier.get(message, "b"), "kept");
+    }
+
     /** Promise 1: where tracing headers have piled up, one of each is sent, and the count goes on from the newest. */
     @Property(tries = 30)
     public void leavesOneValueOfEachField(@ForAll("chains") Scenario scenario) throws Exception {

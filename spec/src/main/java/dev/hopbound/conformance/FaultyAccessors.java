@@ -5,6 +5,7 @@ import dev.hopbound.HopboundPropagator;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapSetter;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Getters, setters and carriers that throw a fault. */
@@ -58,6 +59,18 @@ final class FaultyAccessors {
             @Override
             public void remove(M message, String key) {
                 sound.remove(message, key);
+            }
+
+            @Override
+            public List<@Nullable String> getAll(M message, String key) {
+                fault.strikeGetting(key);
+                return sound.getAll(message, key);
+            }
+
+            @Override
+            public void replaceValues(M message, String key, int from, int to, @Nullable String value) {
+                fault.strikeSetting(key);
+                sound.replaceValues(message, key, from, to, value);
             }
         };
     }

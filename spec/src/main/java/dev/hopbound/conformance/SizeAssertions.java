@@ -130,6 +130,7 @@ public final class SizeAssertions {
         ceilings.put(Messages.TRACEPARENT, 55);
         ceilings.put(Messages.TRACESTATE, 62);
         ceilings.put(Messages.JAEGER, 53);
+        ceilings.put("x-b3-spanid", PREFIX + PATH);
         for (LegacyDialect dialect : LegacyDialect.values()) {
             for (String key : dialect.pathKeys()) {
                 ceilings.put(key.toLowerCase(Locale.ROOT), dialect == LegacyDialect.SOFA ? PACKED : PREFIX + PATH);

@@ -45,6 +45,24 @@ final class BrokenCarriers {
         }
     }
 
+    static class HidesOlderValues extends Intact {
+        @Override
+        public List<String> getAll(List<String[]> headers, String key) {
+            String newest = get(headers, key);
+            return newest == null ? Collections.emptyList() : Collections.singletonList(newest);
+        }
+    }
+
+    static class ReplacesAtTheEnd extends Intact {
+        @Override
+        public void replaceValues(List<String[]> headers, String key, int from, int to, String value) {
+            super.replaceValues(headers, key, from, to, null);
+            if (value != null) {
+                addHeader(headers, key, value);
+            }
+        }
+    }
+
     /** Parses its headers when the keys are listed, and finds none before that. */
     static class NeedsItsKeysListed extends Intact {
         private final Set<Object> parsed = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -194,6 +212,25 @@ final class BrokenCarriers {
         @Override
         public void remove(List<String[]> headers, String key) {
             headers.removeIf(header -> header[0].equals(key));
+        }
+
+        @Override
+        public List<String> getAll(List<String[]> headers, String key) {
+            return headers.stream()
+                    .filter(header -> header[0].equals(key))
+                    .map(header -> header[1])
+                    .collect(toList());
+        }
+
+        @Override
+        public void replaceValues(List<String[]> headers, String key, int from, int to, String value) {
+            List<String> values = getAll(headers, key);
+            values.subList(from, to).clear();
+            if (value != null) {
+                values.add(from, value);
+            }
+            remove(headers, key);
+            values.forEach(kept -> addHeader(headers, key, kept));
         }
     }
 }

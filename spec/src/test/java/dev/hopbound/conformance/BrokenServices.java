@@ -3,7 +3,6 @@ package dev.hopbound.conformance;
 import dev.hopbound.Dialect;
 import dev.hopbound.HeaderCarrier;
 import dev.hopbound.HopboundPropagator;
-import dev.hopbound.conformance.example.AcmeHeaders;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
@@ -182,7 +181,7 @@ final class BrokenServices {
     }
 
     private static Service onAnEditor(OpenTelemetry openTelemetry) {
-        HeaderCarrier<Map<String, String>> carrier = new AcmeHeaders();
+        HeaderCarrier<Map<String, String>> carrier = HeaderCarrier.ofMap();
         return new EditorService<>(
                 openTelemetry, carrier, message -> message, LinkedHashMap::new, UnaryOperator.identity());
     }

@@ -66,6 +66,26 @@ class GrpcMetadataTest extends EditorContract<Metadata> implements HeaderCarrier
         headers.discardAll(text(key));
     }
 
+    @Override
+    public List<String> getAll(Metadata headers, String key) {
+        List<String> values = new ArrayList<>();
+        if (headers.containsKey(text(key))) {
+            headers.getAll(text(key)).forEach(values::add);
+        }
+        return values;
+    }
+
+    @Override
+    public void replaceValues(Metadata headers, String key, int from, int to, String value) {
+        List<String> values = getAll(headers, key);
+        values.subList(from, to).clear();
+        if (value != null) {
+            values.add(from, value);
+        }
+        remove(headers, key);
+        values.forEach(kept -> headers.put(text(key), kept));
+    }
+
     private static Metadata.Key<String> text(String key) {
         return Metadata.Key.of(key, Metadata.ASCII_STRING_MARSHALLER);
     }

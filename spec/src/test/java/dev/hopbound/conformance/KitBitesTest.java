@@ -84,13 +84,15 @@ class KitBitesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "ReadsTheOldest, get of a key that was added twice gives old",
-        "MissesLongString, get on a received message gives null",
-        "SetAppends, keys after set",
-        "RemovesOneValue, keys after set"
+        "ReadsTheOldest, keepsTheCarrierRules, get of a key that was added twice gives old",
+        "MissesLongString, keepsTheCarrierRules, get on a received message gives null",
+        "SetAppends, keepsTheCarrierRules, keys after set",
+        "RemovesOneValue, keepsTheCarrierRules, keys after set",
+        "HidesOlderValues, reachesEveryValueOfAKey, getAll of a repeated key gives [5]",
+        "ReplacesAtTheEnd, reachesEveryValueOfAKey, getAll after replacing a run"
     })
-    void aCarrierThatBreaksARuleFails(String carrier, String cause) {
-        assertThat(failureOf(selectMethod(BrokenCarriers.class.getName() + "$" + carrier, "keepsTheCarrierRules")))
+    void aCarrierThatBreaksARuleFails(String carrier, String rule, String cause) {
+        assertThat(failureOf(selectMethod(BrokenCarriers.class.getName() + "$" + carrier, rule)))
                 .contains(cause);
     }
 
@@ -99,7 +101,7 @@ class KitBitesTest {
                 arguments(Intact.class, 10),
                 arguments(BrokenServices.WrittenBeforeTheEditor.class, 9),
                 arguments(BrokenServices.WithOwnDialect.class, 11),
-                arguments(BrokenCarriers.Intact.class, 14));
+                arguments(BrokenCarriers.Intact.class, 15));
     }
 
     @ParameterizedTest

@@ -32,6 +32,8 @@ class SizeAssertionsTest {
         assertOverTheCeiling("rpcId", path);
         assertOverTheCeiling("rpcid", "app|" + path + "-cut");
         assertOverTheCeiling("SOFA_TRACER_CONTEXT", "tcid=a&spid=" + path + "&");
+        assertOverTheCeiling("dubbo.rpc.sofa.tracer", "tcid=a&spid=" + path + "&");
+        assertOverTheCeiling("X-B3-SpanId", path);
         assertOverTheCeiling("sftc_head", "tcid%3Da%26spid%3D" + path + "%26");
         assertOverTheCeiling("uber-trace-id", jaeger + "," + jaeger);
         assertOverTheCeiling("traceparent", repeat("00-" + jaeger.replace(':', '-') + ",", 2));

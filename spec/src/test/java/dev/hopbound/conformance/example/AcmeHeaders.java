@@ -1,7 +1,5 @@
 package dev.hopbound.conformance.example;
 
-// The manual's page on a carrier of your own shows this file, laid out to be short.
-// spotless:off
 import dev.hopbound.Dialect;
 import dev.hopbound.HeaderCarrier;
 import dev.hopbound.HeaderEditor;
@@ -11,16 +9,16 @@ import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import java.util.Map;
 
-public final class AcmeHeaders implements HeaderCarrier<Map<String, String>> {
-    @Override public Iterable<String> keys(Map<String, String> headers) { return headers.keySet(); }
-    @Override public String get(Map<String, String> headers, String key) { return headers.get(key); }
-    @Override public void set(Map<String, String> headers, String key, String value) { headers.put(key, value); }
-    @Override public void remove(Map<String, String> headers, String key) { headers.remove(key); }
-
+public final class AcmeHeaders {
     static final Dialect ACME = Dialect.builder("acme")
-            .pathKey("Acme-Path").traceIdKey("Acme-Trace").neverShedKey("Acme-Load-Test").build();
-    static final HeaderEditor<Map<String, String>> EDITOR = HopboundPropagator.builder().addDialect(ACME).build()
-            .editor(new AcmeHeaders(), SizeLimits.ofBytes(4096));
+            .pathKey("Acme-Path")
+            .traceIdKey("Acme-Trace")
+            .neverShedKey("Acme-Load-Test")
+            .build();
+    static final HeaderEditor<Map<String, String>> EDITOR = HopboundPropagator.builder()
+            .addDialect(ACME)
+            .build()
+            .editor(HeaderCarrier.ofMap(), SizeLimits.ofBytes(4096));
 
     public static void deliver(Map<String, String> headers, Runnable listener) {
         try (Scope scope = EDITOR.extract(headers).makeCurrent()) {
@@ -32,4 +30,3 @@ public final class AcmeHeaders implements HeaderCarrier<Map<String, String>> {
         EDITOR.inject(Context.current(), headers);
     }
 }
-// spotless:on

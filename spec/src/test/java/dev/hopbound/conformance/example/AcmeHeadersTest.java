@@ -16,7 +16,7 @@ class AcmeHeadersTest extends EditorContract<Map<String, String>> {
 
     @Override
     protected HeaderCarrier<Map<String, String>> carrier() {
-        return new AcmeHeaders();
+        return HeaderCarrier.ofMap();
     }
 
     @Override

@@ -1,10 +1,36 @@
 package dev.hopbound.conformance.example;
 
+import com.rabbitmq.client.AMQP.BasicProperties;
 import com.rabbitmq.client.LongString;
 import dev.hopbound.HeaderCarrier;
+import dev.hopbound.HeaderEditor;
+import dev.hopbound.HopboundPropagator;
+import dev.hopbound.SizeLimits;
+import dev.hopbound.Transport;
+import io.opentelemetry.context.Context;
+import java.util.HashMap;
 import java.util.Map;
 
 public class RabbitHeaders implements HeaderCarrier<Map<String, Object>> {
+    // AMQP spends six bytes on the type and the two lengths of a text header.
+    private static final HeaderEditor<Map<String, Object>> EDITOR = HopboundPropagator.create()
+            .editor(new RabbitHeaders(), SizeLimits.ofBytes(65_536).withFieldOverhead(6))
+            .withTransport(Transport.RABBITMQ);
+
+    public static Context contextOf(BasicProperties delivered) {
+        return EDITOR.extract(copyOfHeaders(delivered));
+    }
+
+    public static BasicProperties beforePublish(BasicProperties properties) {
+        Map<String, Object> headers = copyOfHeaders(properties);
+        EDITOR.inject(Context.current(), headers);
+        return properties.builder().headers(headers).build();
+    }
+
+    private static Map<String, Object> copyOfHeaders(BasicProperties properties) {
+        return properties.getHeaders() == null ? new HashMap<>() : new HashMap<>(properties.getHeaders());
+    }
+
     @Override
     public Iterable<String> keys(Map<String, Object> headers) {
         return headers.keySet();
