@@ -81,15 +81,13 @@ public final class CarrierView implements FieldSink {
         }
         switch (field.kind) {
             case TRACEPARENT:
-                return key.equals(field.name) || TraceParent.parse(value) != null;
             case TRACESTATE:
-                return key.equals(field.name) || !TraceStateHeader.parse(value).isEmpty();
             case JAEGER:
-                return key.equals(field.name) || JaegerHeader.parse(value, null) != null;
+                return key.equals(field.name) || isReadable(field, value);
             case JAEGER_BAGGAGE:
                 return true;
             case BAGGAGE:
-                return BaggageHeader.isValid(value);
+                return isReadable(field, value);
             case PARENT_PATH:
                 return dialects.hasPathOf(field.dialect);
             default:
@@ -109,14 +107,30 @@ public final class CarrierView implements FieldSink {
     }
 
     private String preferred(Field field, String key, String value, @Nullable String earlier) {
-        if (earlier != null
-                && !field.prefers(key, spellings == null ? field.name : spellings.getOrDefault(field, field.name))) {
-            return earlier;
+        if (earlier != null) {
+            String earlierKey = spellings == null ? field.name : spellings.getOrDefault(field, field.name);
+            boolean readable = isReadable(field, value);
+            if (readable == isReadable(field, earlier) ? !field.prefers(key, earlierKey) : !readable) {
+                return earlier;
+            }
         }
         if (spellings != null || !key.equals(field.name)) {
             spellings = spellings != null ? spellings : new HashMap<>();
             spellings.put(field, key);
         }
         return value;
+    }
+
+    private static boolean isReadable(Field standard, String value) {
+        switch (standard.kind) {
+            case TRACEPARENT:
+                return TraceParent.parse(value) != null;
+            case TRACESTATE:
+                return !TraceStateHeader.parse(value).isEmpty();
+            case JAEGER:
+                return JaegerHeader.parse(value, null) != null;
+            default:
+                return BaggageHeader.isValid(value);
+        }
     }
 }

@@ -4,7 +4,10 @@ import dev.hopbound.internal.log.Rejected;
 import dev.hopbound.internal.path.CallPath;
 import dev.hopbound.internal.text.Utf8;
 import dev.hopbound.internal.trace.Sampling;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the hierarchical tracers put on a carrier: at most one value for each known key. */
@@ -20,6 +23,9 @@ public final class DialectFields {
     /** Whether the carrier had a real B3 span id, so that those names are not SOFATracer's on this chain. */
     boolean realB3;
 
+    /** These wait for the end of the carrier, so that the application's value displaces no path in another spelling. */
+    private List<PathField> inDoubt = Collections.emptyList();
+
     private DialectFields(PathField[] paths, PassThroughField[] passedThrough) {
         this.paths = paths;
         this.passedThrough = passedThrough;
@@ -31,7 +37,12 @@ public final class DialectFields {
         if (field.kind.isPath()) {
             PathField path = PathField.read(field, key, value);
             all.realB3 |= path == null && field.isAlwaysTracing;
-            all.add(path, false);
+            if (path != null && path.doubtful) {
+                all.inDoubt = all.inDoubt.isEmpty() ? new ArrayList<>() : all.inDoubt;
+                all.inDoubt.add(path);
+            } else {
+                all.add(path, false);
+            }
         } else if (Utf8.isSafe(value, field.kind.maxBytes) && (!field.isPrefix || hasRoomFor(key, value))) {
             all.add(new PassThroughField(field, key, value));
         } else {
@@ -42,10 +53,11 @@ public final class DialectFields {
 
     /** Once a carrier is read, forgets the values that mean nothing without another beside them. */
     public void forgetUnrelated(PathRule rule) {
-        for (PathField path : paths) {
-            if (!isTracers(path)) {
+        for (PathField path : inDoubt) {
+            if (isTracers(path)) {
+                add(path, false);
+            } else {
                 Rejected.log(path.field.name, "it is short, with no trace id beside it");
-                paths = Arrays.stream(paths).filter(other -> other != path).toArray(PathField[]::new);
             }
         }
         for (PassThroughField entry : passedThrough) {
