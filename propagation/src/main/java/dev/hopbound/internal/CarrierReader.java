@@ -64,7 +64,8 @@ public final class CarrierReader {
                 if (field.kind == FieldKind.OTHER && !sink.takesOtherTracers()) {
                     continue;
                 }
-                boolean again = (found & field.bit) != 0;
+                // Behind many keys of the user's a list has no bit, and may have come before.
+                boolean again = field.bit == 0 ? field.repeats.isList() : (found & field.bit) != 0;
                 if (again) {
                     repeated = repeated != null ? repeated : new HashMap<>();
                     if (repeated.merge(key, 1, Integer::sum) > 2) {

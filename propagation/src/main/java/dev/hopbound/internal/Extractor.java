@@ -27,7 +27,9 @@ public final class Extractor {
         ReceivedBaggage baggage = ReceivedBaggage.read(
                 view.baggage, view.jaegerBaggage, sender != null && sender.jaegerWins, format.baggage);
         boolean hasBaggage = !baggage.entries.isEmpty();
-        if (sender == null && !hasBaggage && dialects.isEmpty()) {
+        // Real B3 alone matters only where SOFATracer's values might be written under its names.
+        boolean hasDialects = !dialects.isEmpty() || (dialects.realB3 && format.added.isAnyAlways());
+        if (sender == null && !hasBaggage && !hasDialects) {
             return context;
         }
         boolean jaeger = (sender != null && sender.cameWithJaeger) || view.jaegerBaggage.size() > 0;
@@ -42,7 +44,7 @@ public final class Extractor {
         boolean capped = sender.lineage.depth >= format.depthCap;
         SpanContext parent = capped ? rollOver(ids, sender, dialects.traceId(), format.depthCap) : ids;
         result = result.with(Span.wrap(parent));
-        if (!capped && !jaeger && !hasBaggage && dialects.isEmpty() && ReceivedState.from(context) == null) {
+        if (!capped && !jaeger && !hasBaggage && !hasDialects && ReceivedState.from(context) == null) {
             return result;
         }
         String traceId = parent.isValid() ? parent.getTraceId() : null;

@@ -21,7 +21,7 @@ public final class DialectFields {
     public PassThroughField[] passedThrough;
 
     /** Whether the carrier had a real B3 span id, so that those names are not SOFATracer's on this chain. */
-    boolean realB3;
+    public boolean realB3;
 
     /** These wait for the end of the carrier, so that the application's value displaces no path in another spelling. */
     private List<PathField> inDoubt = Collections.emptyList();
@@ -90,8 +90,8 @@ public final class DialectFields {
      * @param ownPathsStay whether of two paths under one key this set's stays, and not the one that has come further
      */
     public DialectFields with(DialectFields other, boolean ownPathsStay) {
-        if (isEmpty() || other.isEmpty()) {
-            return isEmpty() ? other : this;
+        if (this == NONE || other == NONE) {
+            return this == NONE ? other : this;
         }
         DialectFields both = new DialectFields(paths.clone(), passedThrough.clone());
         both.realB3 = realB3 || other.realB3;

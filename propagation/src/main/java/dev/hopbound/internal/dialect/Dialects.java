@@ -19,6 +19,9 @@ import java.util.stream.Collectors;
 
 /** The one table of what tracers put on a message. A key that ends in {@code *} stands for all that start so. */
 public final class Dialects {
+    /** SOFATracer writes an empty parent for a root. */
+    private static final Repeats JOINED_OR_EMPTY = Repeats.joined("\\S*");
+
     /** The hierarchical tracers, in order of precedence. */
     public static final List<DialectRow> BUILT_IN = listOf(
             new DialectRow("etrace", "1", Names.COMMON).with(PATH, "rpcId").with(LEGACY_TRACE_ID, "reqId"),
@@ -36,7 +39,7 @@ public final class Dialects {
             new DialectRow("sofa", "0", Names.SHARED)
                     .on(Medium.HTTP, Medium.KAFKA, Medium.RABBITMQ)
                     .with(PATH, "X-B3-SpanId", JOINED)
-                    .with(PARENT_PATH, "X-B3-ParentSpanId", Repeats.joined("\\S*"))
+                    .with(PARENT_PATH, "X-B3-ParentSpanId", JOINED_OR_EMPTY)
                     .with(LEGACY_TRACE_ID, "X-B3-TraceId", JOINED)
                     .with(LEGACY_SAMPLED, "X-B3-Sampled", JOINED)
                     .with(LEGACY_BAGGAGE, SofaBaggage.HEADER + '*'),
@@ -55,7 +58,8 @@ public final class Dialects {
     static final List<DialectRow> OTHERS = listOf(
             row("b3")
                     .bounding(Repeats.joined("[\\p{XDigit}-]+"), "b3")
-                    .bounding(JOINED, "X-B3-TraceId", "X-B3-SpanId", "X-B3-ParentSpanId", "X-B3-Sampled", "X-B3-Flags"),
+                    .bounding(JOINED_OR_EMPTY, "X-B3-ParentSpanId")
+                    .bounding(JOINED, "X-B3-TraceId", "X-B3-SpanId", "X-B3-Sampled", "X-B3-Flags"),
             row("skywalking").bounding(JOINED, "sw8", "sw8-x").bounding(Repeats.members(':'), "sw8-correlation"),
             row("datadog")
                     .bounding(JOINED, "x-datadog-trace-id", "x-datadog-parent-id")
