@@ -148,13 +148,16 @@ public final class ReceivedState implements ImplicitContextKeyed {
     boolean isExtendedBy(ReceivedState message, SpanContext span) {
         CallPath received = dialects.deepest();
         CallPath extended = message.dialects.deepest();
-        if (extended == null || extended.isBareAnchor() || lineage == null || extended.hops() <= lineage.hops) {
+        if (received == null
+                || extended == null
+                || extended.isBareAnchor()
+                || lineage == null
+                || extended.hops() <= lineage.hops) {
             return false;
         }
         Anchor anchor = extended.anchor;
         if (anchor == null) {
-            return received != null
-                    && received.anchor == null
+            return received.anchor == null
                     && received.root.equals(extended.root)
                     && Objects.equals(dialects.traceId(), message.dialects.traceId());
         }
@@ -162,9 +165,7 @@ public final class ReceivedState implements ImplicitContextKeyed {
         return anchor.hops <= lineage.hops
                 && (wasSentBy(anchor.spanId())
                         || span.getSpanId().equals(anchor.spanId())
-                        || (received != null
-                                && received.anchor != null
-                                && received.anchor.spanId().equals(anchor.spanId())));
+                        || (received.anchor != null && received.anchor.spanId().equals(anchor.spanId())));
     }
 
     /**
