@@ -141,4 +141,52 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Measures the vectors: mutates the library, with them as its only tests. See docs/testing.md. -->
+    <profile>
+      <id>vector-mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <crossModule>true</crossModule>
+              <targetClasses>dev.hopbound.*</targetClasses>
+              <!-- The kit, the log guard, and what the specification does not describe: set-up, logs and warnings. -->
+              <excludedClasses>
+                <class>dev.hopbound.conformance.*</class>
+                <class>dev.hopbound.logguard.*</class>
+                <class>dev.hopbound.sdk.internal.*</class>
+                <class>dev.hopbound.internal.log.*</class>
+                <class>dev.hopbound.internal.*Setting*</class>
+                <class>dev.hopbound.internal.Version</class>
+                <class>dev.hopbound.internal.carrier.Growth</class>
+              </excludedClasses>
+              <targetTests>dev.hopbound.conformance.VectorsTest</targetTests>
+              <timeoutConstant>1500</timeoutConstant>
+              <outputFormats>HTML,XML</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

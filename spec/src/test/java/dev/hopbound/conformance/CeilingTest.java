@@ -7,8 +7,11 @@ import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hopbound.HeaderCarrier;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.PathPolicy;
+import dev.hopbound.SizeLimits;
+import dev.hopbound.Transport;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -36,6 +39,8 @@ class CeilingTest {
     /** One character that is carried and not generated, so it is taken off again. */
     private static final String SOFA_TRACE_ID = "T";
 
+    private static final String B3_PATH = "X-B3-SpanId";
+
     static List<Arguments> rows() throws IOException {
         return Stream.of(page().split("\n"))
                 .filter(line -> line.matches("\\| `.*` \\| (yes|no) \\|.*"))
@@ -51,9 +56,10 @@ class CeilingTest {
     @MethodSource("rows")
     void theWorstCaseReachesEachFigure(String key, boolean encoded, int replace, int any, int withW3c, int withJaeger)
             throws IOException {
-        Map<String, String> anchored = send(PathPolicy.REPLACE, false, field(key, LONGEST_ROOT, encoded));
-        Map<String, String> preserved = send(PathPolicy.PRESERVE, false, field(key, LONGEST_PATH, encoded));
-        Map<String, String> all = send(PathPolicy.PRESERVE, true, field(key, LONGEST_PATH, encoded));
+        Transport transport = transportOf(key);
+        Map<String, String> anchored = send(transport, PathPolicy.REPLACE, false, field(key, LONGEST_ROOT, encoded));
+        Map<String, String> preserved = send(transport, PathPolicy.PRESERVE, false, field(key, LONGEST_PATH, encoded));
+        Map<String, String> all = send(transport, PathPolicy.PRESERVE, true, field(key, LONGEST_PATH, encoded));
 
         assertThat(generated(Collections.singletonMap(key, anchored.get(key)))).isEqualTo(replace);
         assertThat(generated(Collections.singletonMap(key, preserved.get(key)))).isEqualTo(any);
@@ -74,9 +80,15 @@ class CeilingTest {
             }
         }
 
+        everyKey.putAll(field(B3_PATH, LONGEST_PATH, false));
+        Map<String, String> requestId = Loop.message("Request-Id", "|" + repeat("r", 88) + ".1.");
+        everyKey.putAll(requestId);
+        Map<String, String> w3c = send(PathPolicy.REPLACE, false, Loop.message());
+
         assertThat(page().replace('\n', ' '))
                 .contains(
-                        "W3C alone takes " + sizeOf(send(PathPolicy.REPLACE, false, Loop.message())),
+                        "W3C alone takes " + sizeOf(w3c),
+                        "`Request-Id` takes at most " + (sizeOf(send(PathPolicy.REPLACE, false, requestId)) - sizeOf(w3c)),
                         sizeOf(send(PathPolicy.REPLACE, true, Loop.message())) + " with Jaeger",
                         "`rpcId` take " + sizeOf(send(PathPolicy.REPLACE, true, Loop.message("rpcId", "1.1"))),
                         String.format(
@@ -93,14 +105,28 @@ class CeilingTest {
         return Loop.message(key, encoded ? URLEncoder.encode(packed, "UTF-8") : packed);
     }
 
+    /** On any other, SOFATracer's form for that transport would come on top. */
+    private static Transport transportOf(String key) {
+        return key.equals(B3_PATH) ? Transport.HTTP : key.startsWith("dubbo") ? Transport.DUBBO : Transport.ROCKETMQ;
+    }
+
     private static Map<String, String> send(PathPolicy policy, boolean jaeger, Map<String, String> fields) {
+        return send(Transport.ROCKETMQ, policy, jaeger, fields);
+    }
+
+    private static Map<String, String> send(Transport transport, PathPolicy policy, boolean jaeger, Map<String, String> fields) {
         HopboundPropagator propagator = HopboundPropagator.builder()
                 .setPathPolicy(policy)
                 .setJaegerAlways(jaeger)
                 .build();
         Headers received =
                 Headers.of(fields).add("traceparent", "00-" + repeat("a", 32) + "-" + repeat("b", 16) + "-01");
-        return Headers.injected(propagator, received.extract(propagator));
+        Map<String, String> sent = new HashMap<>();
+        propagator
+                .<Map<String, String>>editor(HeaderCarrier.ofMap(), SizeLimits.none())
+                .withTransport(transport)
+                .inject(received.extract(propagator), sent);
+        return sent;
     }
 
     private static int generated(Map<String, String> sent) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,34 +15,40 @@ import java.util.Map;
 
 /** One case of the JSON vectors, read from the class path as it ships. */
 final class VectorCase {
-    final JsonNode json;
-    private final String file;
+    private static final ObjectMapper MAPPER = new ObjectMapper();
 
-    private VectorCase(String file, JsonNode json) {
-        this.file = file;
+    final JsonNode json;
+
+    private VectorCase(JsonNode json) {
         this.json = json;
     }
 
-    static List<VectorCase> all() throws IOException, URISyntaxException {
-        File[] files = new File(Scenario.class.getResource("vectors").toURI())
-                .listFiles((dir, name) -> name.endsWith(".json"));
-        Arrays.sort(files);
-        ObjectMapper mapper = new ObjectMapper();
+    static List<String> files() throws URISyntaxException {
+        String[] names =
+                new File(Scenario.class.getResource("vectors").toURI()).list((dir, name) -> name.endsWith(".json"));
+        Arrays.sort(names);
+        return Arrays.asList(names);
+    }
+
+    static List<VectorCase> in(String file) throws IOException {
         List<VectorCase> vectors = new ArrayList<>();
-        for (File file : files) {
-            mapper.readTree(file).forEach(json -> vectors.add(new VectorCase(file.getName(), json)));
+        try (InputStream text = Scenario.class.getResourceAsStream("vectors/" + file)) {
+            MAPPER.readTree(text).forEach(json -> vectors.add(new VectorCase(json)));
         }
         return vectors;
     }
 
-    Headers received() {
-        Headers headers = new Headers();
-        for (Map.Entry<String, JsonNode> field : json.required("received").properties()) {
+    /** Returns the fields at a JSON pointer, each with all of its values. */
+    Map<String, List<String>> fields(String pointer) {
+        Map<String, List<String>> fields = new LinkedHashMap<>();
+        for (Map.Entry<String, JsonNode> field : json.at(pointer).properties()) {
             Iterable<JsonNode> values =
                     field.getValue().isArray() ? field.getValue() : Collections.singleton(field.getValue());
-            values.forEach(value -> headers.add(field.getKey(), text(value)));
+            List<String> texts = new ArrayList<>();
+            values.forEach(value -> texts.add(value.isNull() ? null : text(value)));
+            fields.put(field.getKey(), texts);
         }
-        return headers;
+        return fields;
     }
 
     /** Returns the object at a JSON pointer, or an empty map if there is none. */
@@ -53,7 +60,7 @@ final class VectorCase {
 
     @Override
     public String toString() {
-        return file + ": " + json.required("name").asText();
+        return json.required("name").asText();
     }
 
     private static String text(JsonNode value) {
