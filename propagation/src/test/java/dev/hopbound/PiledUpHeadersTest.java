@@ -132,4 +132,13 @@ class PiledUpHeadersTest {
                 .isFalse();
         return Pairs.values(message, key);
     }
+
+    @Test
+    void aTracersNewVersionOfATracestateStaysInFront() {
+        List<Map.Entry<String, Object>> message = Pairs.of("tracestate", "x=1,old=1", "tracestate", "y=2,x=2");
+
+        editor.bound(message);
+
+        assertThat(Pairs.values(message, "tracestate")).containsExactly("y=2,x=2,old=1");
+    }
 }

@@ -1,5 +1,7 @@
 package dev.hopbound.internal.dialect;
 
+import java.util.stream.Collectors;
+
 import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.text.Ascii;
 import dev.hopbound.internal.text.MemberList;
@@ -117,10 +119,20 @@ public abstract class Repeats {
         public String merge(List<String> older, String newest) {
             MemberList all = new MemberList(keyEnd);
             for (String value : older) {
-                distinct(MemberList.split(value)).stream().filter(isValid).forEach(all::put);
+                all = add(all, distinct(MemberList.split(value)).stream().filter(isValid).collect(Collectors.toList()));
             }
-            distinct(MemberList.split(newest)).forEach(all::put);
-            return all.toString();
+            return add(all, distinct(MemberList.split(newest))).toString();
+        }
+
+        /** A value that repeats a key is a tracer's new version of the list, and where order counts, it goes first. */
+        private MemberList add(MemberList older, Collection<String> newer) {
+            boolean leads = leftmostCounts && newer.stream().anyMatch(older::hasKeyOf);
+            MemberList all = leads ? new MemberList(keyEnd) : older;
+            newer.forEach(all::put);
+            if (leads) {
+                older.members().forEach(all::putIfAbsent);
+            }
+            return all;
         }
 
         private Collection<String> distinct(List<String> members) {

@@ -58,6 +58,10 @@ public final class MemberList {
         members.putIfAbsent(keyOf(member), member);
     }
 
+    public boolean hasKeyOf(String member) {
+        return members.containsKey(keyOf(member));
+    }
+
     public Collection<String> members() {
         return members.values();
     }

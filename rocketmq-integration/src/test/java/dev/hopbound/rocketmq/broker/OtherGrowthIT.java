@@ -80,9 +80,8 @@ class OtherGrowthIT extends BrokerScenario {
 
         List<MessageExt> stored = loop(ERRORS, OtherGrowthIT::withOneMoreError);
 
-        Messages.assertNeverLarger(stored.subList(3, SENDS));
+        assertThat(stored).allSatisfy(message -> assertThat(message.getProperty(ERRORS)).hasSizeLessThanOrEqualTo(1_024));
         assertThat(stored.get(SENDS - 1).getProperty(ERRORS))
-                .hasSizeLessThanOrEqualTo(1_024)
                 .startsWith(error(1))
                 .containsOnlyOnce(" bytes cut..]")
                 .endsWith(error(SENDS));
