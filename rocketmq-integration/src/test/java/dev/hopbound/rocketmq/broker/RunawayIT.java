@@ -110,14 +110,9 @@ class RunawayIT extends BrokerScenario {
         tracedConsumer(Listening.CONCURRENT, hearing(messages -> true));
         untracedProducer().send(delay.applyTo(message));
 
-        stored(deadLetters, 1);
-
-        BROKER.createTopic(deadLetters, 1); // Before 4.9 the broker makes it write-only.
-        DefaultLitePullConsumer reader = litePullConsumer(uniqueName("operator"), deadLetters);
-        List<MessageExt> read = new ArrayList<>();
-        Wait.until("the dead letter", () -> read.addAll(reader.poll(100)));
-        assertThat(read.get(0).getBody()).isEqualTo(message.getBody());
-        assertThat(read.get(0).getFlag()).isEqualTo(7);
+        MessageExt read = readDeadLetter();
+        assertThat(read.getBody()).isEqualTo(message.getBody());
+        assertThat(read.getFlag()).isEqualTo(7);
     }
 
     @ParameterizedTest
@@ -301,7 +296,7 @@ class RunawayIT extends BrokerScenario {
 
         untracedProducer().send(runaway(body));
 
-        MessageExt letter = stored(deadLetters, 1).get(0);
+        MessageExt letter = readDeadLetter();
         assertThat(Messages.bodyOf(letter)).isEqualTo(body);
         assertThat(letter.getStoreSize()).isLessThan(2_000);
     }
@@ -342,6 +337,15 @@ class RunawayIT extends BrokerScenario {
         tracing.releaseChain(Messages.REQUEST_ID);
         replay(letter);
         assertThat(heard.await(2)).containsExactly("healthy", "parked");
+    }
+
+    private MessageExt readDeadLetter() throws Exception {
+        stored(deadLetters, 1);
+        BROKER.createTopic(deadLetters, 1); // Before 4.9 the broker makes it write-only.
+        DefaultLitePullConsumer reader = litePullConsumer(uniqueName("operator"), deadLetters);
+        List<MessageExt> read = new ArrayList<>();
+        Wait.until("the dead letter", () -> read.addAll(reader.poll(100)));
+        return read.get(0);
     }
 
     private Message runaway(String body) {
