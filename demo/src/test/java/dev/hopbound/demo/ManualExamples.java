@@ -30,6 +30,11 @@ final class ManualExamples {
         tracing.setRunawayAction(RunawayAction.DEAD_LETTER);
     }
 
+    static void parkAndRelease(RocketMqTracing tracing) {
+        tracing.parkChain("7c1d52e09ab34f6688d0c4a1f2e3b597");
+        tracing.releaseChain("7c1d52e09ab34f6688d0c4a1f2e3b597");
+    }
+
     static RocketMqTracing watchForRunawayLoops(OpenTelemetry openTelemetry) {
         RocketMqTracing tracing = RocketMqTracing.builder(openTelemetry)
                 .setHopListener(10_000, (message, chain) -> logger.warning(message.getTopic() + " loops: " + chain))
