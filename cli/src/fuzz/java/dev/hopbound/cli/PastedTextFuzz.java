@@ -26,6 +26,9 @@ class PastedTextFuzz {
                                 + ", body=[1]}]",
                         "{\"log\":\"Message{topic='t', flag=0, properties={a=\\\"1\\\"}, body=null}\"}",
                         map,
+                        "ProducerRecord(topic=t, partition=0, headers=RecordHeaders(headers = [RecordHeader(key = b3, value = [52, -1]),"
+                                + " RecordHeader(key = b3, value = 4b)], isReadOnly = false), key=null, value={})",
+                        "Partition:0\tOffset:8\tb3:4b,b3:4c,error:x\n\tat a.B\n,baggage:a=1,a=2\t{}",
                         "[Message=[topic=t, body=b, Flag=0, properties=map[KEYS:a b rpcId:1.1], TransactionId=], QueueId=2, StoreSize=4",
                         "GenericMessage [payload={\"a\":1}, headers={rocketmq_TOPIC=t, rpcId=1.1, id=1}]",
                         "MessageViewImpl{messageId=01, topic=t, deliveryTimestamp=null, properties=" + map + "}",

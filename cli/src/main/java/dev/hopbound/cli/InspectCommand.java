@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Shows what fills a message's properties and how much room is left.",
             "Reads up to 64 MB: the output of mqadmin queryMsgByOffset, queryMsgById and printMsg, messages as the Java,"
-                    + " Go and gRPC clients and Spring log them, and JSON such as the dashboard's."
+                    + " Go and gRPC clients and Spring log them, JSON such as the dashboard's, and Kafka records as a client or the console consumer prints them."
         })
 final class InspectCommand implements Subcommand {
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "A file, or - for standard input (the default).")

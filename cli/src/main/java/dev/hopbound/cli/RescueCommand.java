@@ -2,6 +2,8 @@ package dev.hopbound.cli;
 
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.judge.Judge;
+import dev.hopbound.cli.judge.Library;
+import dev.hopbound.cli.judge.Trims;
 import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.rescue.Consent;
@@ -14,6 +16,7 @@ import dev.hopbound.cli.stuck.StuckFinder;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -63,6 +66,13 @@ final class RescueCommand implements Subcommand {
     boolean mayRepeat;
 
     @Option(
+            names = "--trim",
+            paramLabel = "KEY=BYTES",
+            description =
+                    "In the copy, cut the middle out of a property that is longer. The key may end in *. Repeatable.")
+    List<String> trimRules = new ArrayList<>();
+
+    @Option(
             names = "--save-dir",
             paramLabel = "DIR",
             description = "Where to save the originals (default: the current directory).")
@@ -90,14 +100,15 @@ final class RescueCommand implements Subcommand {
         Subcommand.requireRange("--timeout", timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
         Subcommand.requireRange("--watch", watchSeconds, 0, timeoutSeconds - 1);
         ClusterOptions.requireNames(topic, group);
-        Judge judge = new Judge();
+        Trims trims = Trims.parse("--trim", trimRules);
+        Judge judge = new Judge(new Library(trims));
         Report report = new Report();
         connection.withCluster(timeoutSeconds, cluster -> {
             Rescue rescue = new Rescue(
                     cluster,
                     new StuckFinder(cluster, new ConsumerGroup(cluster, group), topic, report),
                     judge,
-                    new Consent(mayReorder, mayRepeat),
+                    new Consent(mayReorder, mayRepeat, trims),
                     Duration.ofSeconds(watchSeconds),
                     (saveDir == null ? Paths.get("") : saveDir).toAbsolutePath(),
                     report,
@@ -109,29 +120,30 @@ final class RescueCommand implements Subcommand {
             }
             RescueFacts facts = rescue.facts();
             facts.describe(apply);
-            suggest(facts, report);
+            suggest(facts, trims, report);
         });
         return report;
     }
 
-    private void suggest(RescueFacts facts, Report report) {
+    private void suggest(RescueFacts facts, Trims trims, Report report) {
         Commands commands = connection.commands();
         List<String> check = Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic));
         List<Remedy> remedies = facts.remedies();
         if (!apply && facts.hasWorkPlanned()) {
-            report.next("to do what is planned above:", again(commands, Collections.emptySet(), true));
+            report.next("to do what is planned above:", again(commands, Collections.emptySet(), trims, true));
         } else if (!remedies.isEmpty()) {
             remedies.forEach(remedy -> commands.declarePathKeys(remedy.pathKeys));
+            Trims needed = remedies.stream().map(remedy -> remedy.trims).reduce(trims, Trims::and);
             Set<Kind> kinds = remedies.stream().map(remedy -> remedy.kind).collect(Collectors.toSet());
             report.next(
                     remedies.stream()
                             .map(remedy -> remedy.clause)
                             .distinct()
                             .collect(Collectors.joining(", and ", "", ":")),
-                    kinds.equals(Collections.singleton(Kind.CHECK)) ? check : again(commands, kinds, apply));
+                    kinds.equals(Collections.singleton(Kind.CHECK)) ? check : again(commands, kinds, needed, apply));
         } else if (facts.isSettled() && !facts.foundNothing()) {
             report.next(
-                    "a path goes on growing until something folds it; docs/runbook.md has the lasting remedies. To check the group:",
+                    "a key goes on growing until something bounds it; docs/runbook.md has the lasting remedies. To check the group:",
                     check);
         } else {
             report.noNext();
@@ -139,7 +151,7 @@ final class RescueCommand implements Subcommand {
     }
 
     /** Returns this command, changed as the remedies need. */
-    private List<String> again(Commands commands, Set<Kind> remedies, boolean applying) {
+    private List<String> again(Commands commands, Set<Kind> remedies, Trims trims, boolean applying) {
         return Collections.singletonList(commands.of(
                         "rescue",
                         "--group",
@@ -152,6 +164,9 @@ final class RescueCommand implements Subcommand {
                         watchSeconds == DEFAULT_WATCH_SECONDS ? null : String.valueOf(watchSeconds),
                         "--timeout",
                         timeoutSeconds <= DEFAULT_TIMEOUT_SECONDS ? null : String.valueOf(timeoutSeconds))
+                + trims.rules().stream()
+                        .map(rule -> " --trim " + Commands.quoted(rule))
+                        .collect(Collectors.joining())
                 + (mayReorder || remedies.contains(Kind.ALLOW_REORDER) ? " --allow-reorder" : "")
                 + (mayRepeat || remedies.contains(Kind.ALLOW_REPEATS) ? " --allow-repeats" : "")
                 + (applying ? " --apply" : ""));

@@ -39,7 +39,15 @@ class InspectTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"100, ok, 0", "31743, ok, 0", "31744, near_limit, 1", "32767, near_limit, 1", "32768, over_limit, 1"})
+    @CsvSource({
+        "100, ok, 0",
+        "16383, ok, 0",
+        "16384, large, 1",
+        "31743, large, 1",
+        "31744, near_limit, 1",
+        "32767, near_limit, 1",
+        "32768, over_limit, 1"
+    })
     void theVerdictFollowsTheLibrarysBudget(int bytes, String risk, int exitCode) {
         Run run = Run.inspectAsJson(table(map("k", repeat("x", bytes - 3))));
 

@@ -543,16 +543,28 @@ class RescueIT extends RescueContract {
                             "REFUSED",
                             "would not make it fit",
                             "largest property is payload",
-                            "-Dotel.hopbound.path.keys=ourId");
+                            "-Dotel.hopbound.path.keys=ourId",
+                            "--trim payload=1024 --apply");
             assertThat(run.exitCode).isEqualTo(1);
             assertThat(scene.committed()).isZero();
             assertThat(scene.copies()).isEmpty();
             assertThat(saved).isEmptyDirectory();
+        }
+    }
 
-            scene.recovered.add("unknown");
-            Wait.until("one queue to move on", () -> scene.committed(cluster.broker(), 1) == 1);
+    @Test
+    void noCommandIsSuggestedWhereNoRuleWouldBeEnough(@TempDir Path saved) throws Exception {
+        try (Scene scene = new Scene(cluster, "hopeless", saved)) {
+            Message message = scene.small("many");
+            for (int i = 100; i < 600; i++) {
+                message.putUserProperty("error-" + i, Samples.repeat("x", 54));
+            }
+            scene.send(Scene.filled(message, "rest"));
+            scene.startConsumer();
+            scene.awaitStuck("many", 0);
+
             assertThat(scene.apply().out)
-                    .contains("largest property is payload")
+                    .contains("No trim rule would be enough", "'error-*' add up")
                     .doesNotContain("Next");
         }
     }

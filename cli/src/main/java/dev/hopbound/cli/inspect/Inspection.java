@@ -3,7 +3,7 @@ package dev.hopbound.cli.inspect;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.hopbound.cli.judge.Judge;
-import dev.hopbound.cli.judge.Library;
+import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.paste.PastedMessage;
@@ -14,7 +14,10 @@ import java.util.PriorityQueue;
 
 /** Judges every message of an input, and keeps the worst few for the report. */
 public final class Inspection {
-    private static final Comparator<Judged> BEST_FIRST = Comparator.<Judged, Risk>comparing(judged -> judged.risk)
+    private static final Comparator<Judged> BEST_FIRST = Comparator.<Judged, Boolean>comparing(
+                    judged -> judged.risk != Risk.OK)
+            .thenComparing(judged -> judged.risk == Risk.OVER_LIMIT)
+            .thenComparing(judged -> judged.risk.isOversized())
             .thenComparingInt(judged -> judged.bytes)
             .thenComparingInt(judged -> -judged.number);
 
@@ -32,7 +35,7 @@ public final class Inspection {
     }
 
     public void add(PastedMessage message) {
-        Judged judged = new Judged(message, ++count, judge.riskOf(message.properties, message.limit));
+        Judged judged = new Judged(message, ++count, judge.riskOf(message.contents, message.limit));
         if (judged.risk != Risk.OK) {
             atRisk++;
             report.markAtRisk();
@@ -67,7 +70,7 @@ public final class Inspection {
         if (shown.stream().anyMatch(judged -> judged.message.fidelity == PastedMessage.Fidelity.PRINTED)) {
             report.line("");
             report.line(
-                    "Printed values are not escaped, so one can read as two properties, at most a byte smaller in all.");
+                    "Printed values are not escaped, so one can read as two properties, at most a byte or two smaller in all.");
         }
         report.json.addProperty("messagesRead", count);
         report.json.addProperty("messagesAtRisk", atRisk);
@@ -84,7 +87,7 @@ public final class Inspection {
             this.message = message;
             this.number = number;
             this.risk = risk;
-            this.bytes = Library.sizeOf(message.properties);
+            this.bytes = Limit.BROKER.sizeOf(message.contents);
         }
     }
 }

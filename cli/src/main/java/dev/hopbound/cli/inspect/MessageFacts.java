@@ -2,6 +2,8 @@ package dev.hopbound.cli.inspect;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.hopbound.cli.judge.Advice;
+import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.PathFacts;
@@ -10,11 +12,11 @@ import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.paste.PastedMessage;
+import java.util.AbstractMap.SimpleEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /** Describes one message: the verdict first, then the figures behind it. Values are never shown. */
 final class MessageFacts {
@@ -24,9 +26,9 @@ final class MessageFacts {
     private final PastedMessage message;
     private final Report report;
     private final Limit limit;
-    private final List<String> advice;
+    private final Contents contents;
     private final int bytes;
-    private final List<Map.Entry<String, String>> largestFirst;
+    private final List<String> largestFirst;
     private final JsonObject json = new JsonObject();
 
     MessageFacts(Judge judge, PastedMessage message, Report report) {
@@ -34,24 +36,31 @@ final class MessageFacts {
         this.message = message;
         this.report = report;
         limit = message.limit;
-        advice = judge.adviceOn(message.properties);
-        bytes = limit.sizeOf(message.properties);
-        largestFirst = new ArrayList<>(message.properties.entrySet());
-        largestFirst.sort(Comparator.<Map.Entry<String, String>>comparingInt(limit::sizeOf)
-                .reversed()
-                .thenComparing(Map.Entry::getKey));
+        contents = message.contents;
+        bytes = limit.sizeOf(contents);
+        largestFirst = new ArrayList<>(contents.keys());
+        largestFirst.sort(Comparator.comparingInt(this::sizeOf).reversed().thenComparing(key -> key));
+    }
+
+    private int sizeOf(String key) {
+        return limit.sizeOf(contents, key);
     }
 
     /** Adds the facts to the report's text, and returns them as JSON. */
     JsonObject describe(Risk risk) {
         report.line(Report.format(
-                        "%s: the properties take %,d of %,d bytes. %s",
-                        risk.label(), bytes, limit.bytes, risk.meaning())
+                        "%s: the %s take %,d of %,d bytes. %s",
+                        risk.label(),
+                        limit == Limit.KAFKA ? "headers" : "properties",
+                        bytes,
+                        limit.bytes,
+                        risk.meaning())
                 .trim());
         json.addProperty("risk", risk.jsonName());
         describePlace();
         describeRoom(risk);
         describePaths();
+        describeRemedies();
         describeProperties();
         return json;
     }
@@ -67,12 +76,12 @@ final class MessageFacts {
 
     private void describeRoom(Risk risk) {
         if (risk != Risk.OK) {
-            Map.Entry<String, String> largest = largestFirst.get(0);
+            String largest = largestFirst.get(0);
             report.fact(
                     "Largest",
                     Report.format(
                             "%s, %d%% of the bytes",
-                            Terminal.shorten(largest.getKey()), 100L * limit.sizeOf(largest) / bytes));
+                            Terminal.shorten(largest), 100L * sizeOf(largest) / Math.max(1, bytes)));
         }
         int room = limit.bytes - bytes;
         report.fact(
@@ -83,20 +92,22 @@ final class MessageFacts {
                     Report.format(
                             "the gRPC proxy's, which also allows %d properties; here are %,d",
                             limit.properties, largestFirst.size()));
+        } else if (limit == Limit.KAFKA) {
+            report.fact("Limit", "Kafka's default max.request.size, which the record's key and value share");
         }
-        Integer resends = judge.resendsLeft(message.properties, limit);
+        Integer resends = judge.resendsLeft(contents, limit);
         if (risk.isOversized()) {
             report.fact("Resends left", "none that is safe");
         } else if (resends == null) {
-            report.fact("Resends left", "no growing path found");
+            report.fact("Resends left", risk == Risk.OK ? "no growing path found" : "not known from one message");
         } else {
             report.fact("Resends left", Report.format("about %,d, if each adds one level", resends));
         }
-        int after = judge.sizeAfterHopbound(message.properties, limit);
+        int after = judge.sizeAfterHopbound(contents, limit);
         report.fact(
                 "After Hopbound",
                 Report.count(after, "byte")
-                        + (after > limit.budget() && advice.isEmpty()
+                        + (after > limit.budget() && !judge.holdsUnknownPath(message.properties)
                                 ? ", still too large: the rest is the application's own"
                                 : ""));
         json.addProperty("bytes", bytes);
@@ -109,14 +120,18 @@ final class MessageFacts {
 
     private void describePaths() {
         JsonArray paths = new JsonArray();
-        for (Map.Entry<String, String> property : largestFirst) {
-            PathReading path = judge.pathIn(property);
+        for (String key : largestFirst) {
+            PathReading path = judge.pathIn(new SimpleEntry<>(key, message.properties.getOrDefault(key, "")));
             if (path != null) {
-                paths.add(PathFacts.describe(property.getKey(), path, report));
+                paths.add(PathFacts.describe(key, path, report));
             }
         }
         json.add("paths", paths);
-        advice.forEach(sentence -> report.fact("Not folded", sentence));
+    }
+
+    private void describeRemedies() {
+        List<String> advice = Advice.on(contents, limit, judge);
+        advice.forEach(sentence -> report.fact("Remedy", sentence));
         json.add("advice", Report.toJson(advice));
     }
 
@@ -124,15 +139,24 @@ final class MessageFacts {
     private void describeProperties() {
         JsonArray properties = new JsonArray();
         report.line("");
-        for (Map.Entry<String, String> property : largestFirst) {
-            int size = limit.sizeOf(property);
-            char[] bar = new char[(int) Math.ceil((double) BAR_WIDTH * size / limit.sizeOf(largestFirst.get(0)))];
+        for (String key : largestFirst) {
+            int size = sizeOf(key);
+            int values = contents.countOf(key);
+            char[] bar =
+                    new char[(int) Math.ceil((double) BAR_WIDTH * size / Math.max(1, sizeOf(largestFirst.get(0))))];
             Arrays.fill(bar, Terminal.BAR);
             report.line(Report.format(
-                    "%,8d  %-" + BAR_WIDTH + "s  %s", size, new String(bar), Terminal.shorten(property.getKey())));
+                    "%,8d  %-" + BAR_WIDTH + "s  %s%s",
+                    size,
+                    new String(bar),
+                    Terminal.shorten(key),
+                    values > 1 ? " (" + Report.count(values, "value") + ")" : ""));
             JsonObject entry = new JsonObject();
-            entry.addProperty("key", property.getKey());
+            entry.addProperty("key", key);
             entry.addProperty("bytes", size);
+            if (values > 1) {
+                entry.addProperty("values", values);
+            }
             properties.add(entry);
         }
         json.add("properties", properties);

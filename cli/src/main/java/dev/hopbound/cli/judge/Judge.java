@@ -1,7 +1,5 @@
 package dev.hopbound.cli.judge;
 
-import dev.hopbound.cli.output.Report;
-import dev.hopbound.cli.output.Terminal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,22 +13,45 @@ public final class Judge {
 
     private static final int SHORTEST_LEVEL = ".1".length();
 
-    public final Library library = new Library();
+    public final Library library;
+
+    public Judge() {
+        this(new Library());
+    }
+
+    public Judge(Library library) {
+        this.library = library;
+    }
 
     public Risk riskOf(Map<String, String> properties, Limit limit) {
-        int bytes = limit.sizeOf(properties);
-        if (bytes > limit.bytes || properties.size() > limit.properties) {
+        return riskOf(Contents.of(properties), limit);
+    }
+
+    public Risk riskOf(Contents contents, Limit limit) {
+        int bytes = limit.sizeOf(contents);
+        if (bytes > limit.bytes || contents.count() > limit.properties) {
             return Risk.OVER_LIMIT;
         }
         if (bytes > limit.budget()) {
             return Risk.NEAR_LIMIT;
         }
-        return holdsLongPath(properties) ? Risk.GROWING : Risk.OK;
+        if (showsGrowth(contents, limit)) {
+            return Risk.GROWING;
+        }
+        return bytes > limit.bytes / 2 ? Risk.LARGE : Risk.OK;
     }
 
-    public boolean holdsLongPath(Map<String, String> properties) {
-        return properties.entrySet().stream()
-                .anyMatch(field -> library.holdsLongPath(field.getKey(), field.getValue()) || isUnknownPath(field));
+    /** Returns whether there is a long path, a tracer's header that has piled up, or any key with many values. */
+    public boolean showsGrowth(Contents contents, Limit limit) {
+        return holdsUnknownPath(contents.newest())
+                || library.treatmentsOf(contents, limit).entrySet().stream()
+                        .anyMatch(key -> key.getValue().showsGrowth()
+                                || (key.getValue() == Treatment.UNTOUCHED
+                                        && contents.countOf(key.getKey()) >= Library.MANY_VALUES));
+    }
+
+    public boolean holdsUnknownPath(Map<String, String> properties) {
+        return properties.entrySet().stream().anyMatch(field -> isUnknownPath(field.getKey(), field.getValue()));
     }
 
     /** Returns the path in a dialect's field, or a long one in any other. */
@@ -43,21 +64,8 @@ public final class Judge {
     /** Returns the keys that {@code otel.hopbound.path.keys} would have to name for every long path to be folded. */
     public List<String> keysToDeclare(Map<String, String> properties) {
         return properties.entrySet().stream()
-                .filter(field -> isUnknownPath(field) && LongPaths.isWhole(field.getValue()))
+                .filter(field -> canBeDeclared(field.getKey(), field.getValue()))
                 .map(Map.Entry::getKey)
-                .collect(Collectors.toList());
-    }
-
-    /** Returns a sentence for each long path that Hopbound would leave as it is. */
-    public List<String> adviceOn(Map<String, String> properties) {
-        return properties.entrySet().stream()
-                .filter(this::isUnknownPath)
-                .map(field -> Report.format(
-                        LongPaths.isWhole(field.getValue())
-                                ? "Hopbound does not know the key '%s'. Name it in otel.hopbound.path.keys to have its path folded."
-                                : "The path in '%s' is part of a longer value, which Hopbound leaves alone."
-                                        + " Keep it under a key of its own, and name that in otel.hopbound.path.keys.",
-                        Terminal.shorten(field.getKey())))
                 .collect(Collectors.toList());
     }
 
@@ -72,17 +80,17 @@ public final class Judge {
     }
 
     /** Returns the size of a new message that copies these properties and is sent through the hooks. */
-    public int sizeAfterHopbound(Map<String, String> properties, Limit limit) {
-        return limit.sizeOf(library.resent(properties));
+    public int sizeAfterHopbound(Contents contents, Limit limit) {
+        return limit.sizeOf(library.resent(contents, limit));
     }
 
     /**
      * Returns the resends that fit if each adds one level to every path, or null if no path is growing. Near the limit
      * it is 0: whether one more fits depends on what the listener copies and the broker adds.
      */
-    public @Nullable Integer resendsLeft(Map<String, String> properties, Limit limit) {
+    public @Nullable Integer resendsLeft(Contents contents, Limit limit) {
         double growth = 0;
-        for (Map.Entry<String, String> property : properties.entrySet()) {
+        for (Map.Entry<String, String> property : contents.newest().entrySet()) {
             PathReading path = pathIn(property);
             if (path != null && !path.bareAnchor) {
                 double level = path.anchor != null ? SHORTEST_LEVEL : (path.length + 1.0) / path.depth;
@@ -90,18 +98,22 @@ public final class Judge {
                 growth += Math.max(SHORTEST_LEVEL, level) * (property.getValue().contains("pspid") ? 2 : 1);
             }
         }
-        int room = riskOf(properties, limit).isOversized() ? 0 : limit.bytes - limit.sizeOf(properties);
+        int room = riskOf(contents, limit).isOversized() ? 0 : limit.bytes - limit.sizeOf(contents);
         return growth == 0 ? null : Integer.valueOf((int) (room / growth));
     }
 
     public static String largestKey(Map<String, String> properties) {
         return properties.entrySet().stream()
-                .max(Comparator.comparingInt(Limit.BROKER::sizeOf))
+                .max(Comparator.comparingInt(property -> Library.sizeOf(property.getKey(), property.getValue())))
                 .map(Map.Entry::getKey)
                 .orElse("");
     }
 
-    private boolean isUnknownPath(Map.Entry<String, String> property) {
-        return LongPaths.occurIn(property.getValue()) && library.pathIn(property.getKey(), property.getValue()) == null;
+    boolean canBeDeclared(String key, String value) {
+        return isUnknownPath(key, value) && LongPaths.isWhole(value) && Library.canBePathKey(key);
+    }
+
+    boolean isUnknownPath(String key, String value) {
+        return LongPaths.occurIn(value) && library.pathIn(key, value) == null && !library.isParentKey(key);
     }
 }

@@ -3,18 +3,37 @@ package dev.hopbound.cli.judge;
 import dev.hopbound.Chain;
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
+import dev.hopbound.HopboundPropagatorBuilder;
+import dev.hopbound.SizeLimits;
+import dev.hopbound.Transport;
 import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.internal.Codec;
+import dev.hopbound.internal.carrier.CarrierView;
+import dev.hopbound.internal.carrier.Cut;
+import dev.hopbound.internal.carrier.Format;
+import dev.hopbound.internal.carrier.Growth;
+import dev.hopbound.internal.carrier.TrimRules;
+import dev.hopbound.internal.dialect.Dialects;
+import dev.hopbound.internal.dialect.Field;
+import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.dialect.Medium;
 import dev.hopbound.internal.path.Anchor;
 import dev.hopbound.internal.path.CallPath;
+import dev.hopbound.internal.text.SettingText;
+import dev.hopbound.internal.text.Utf8;
 import dev.hopbound.internal.trace.Lineage;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.context.Context;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The one class that uses the library's internals. It follows the system's {@code otel.hopbound.*} settings. */
@@ -24,20 +43,97 @@ public final class Library {
     /** The limit, less room for what a broker adds. */
     public static final int BUDGET = PropertyBudget.BUDGET;
 
+    /** From this size on, the library watches whether a value grows. It is also the limit that it suggests for one. */
+    public static final int LARGE_BYTES = Growth.LARGE_BYTES;
+    /** It watches a key with so many values too. */
+    public static final int MANY_VALUES = Growth.MANY_VALUES;
+
+    public static final int MIN_TRIM_BYTES = TrimRules.MIN_BYTES;
+
+    private static final FieldTable DEFAULT_FIELDS = new FieldTable(Dialects.BUILT_IN, Collections.emptyList());
+    /** A rule for all keys spares just those that are RocketMQ's own. */
+    private static final TrimRules ALL_BUT_ROCKETMQS = TrimRules.parse(
+                    "", Collections.singletonList("*=" + MIN_TRIM_BYTES))
+            .on(Medium.ROCKETMQ);
+    /** A cut value is at most this far below its limit, for the digits of its mark and for whole characters. */
+    private static final int CUT_SLACK = 20;
+
     /** The hooks drop more of a delivery's bookkeeping, but how much depends on what they saw delivered. */
     private static final List<String> ADDED_BY_CLIENT = Arrays.asList("MIN_OFFSET", "MAX_OFFSET", "CONSUME_START_TIME");
 
     private final HeaderEditor<Map<String, String>> editor;
+    private final HeaderEditor<Contents> kafkaEditor;
+    private final Format onRocketMq;
+    private final Format onKafka;
     private final FieldTable fields;
 
     public Library() {
+        this(HopboundPropagator.builder());
+    }
+
+    /** Has these trim rules in place of the system's. */
+    public Library(Trims trims) {
+        this(HopboundPropagator.builder().setTrim(trims.rules()));
+    }
+
+    private Library(HopboundPropagatorBuilder builder) {
         try {
-            HopboundPropagator propagator = HopboundPropagator.create();
+            HopboundPropagator propagator = builder.build();
             editor = PropertyBudget.editor(propagator, PropertyBudget.limits(BUDGET));
-            fields = Codec.of(propagator).format.fields;
+            kafkaEditor = propagator.editor(Contents.CARRIER, SizeLimits.none()).withTransport(Transport.KAFKA);
+            Format format = Codec.of(propagator).format;
+            onRocketMq = format.on(Medium.ROCKETMQ);
+            onKafka = format.on(Medium.KAFKA);
+            fields = format.fields;
         } catch (IllegalArgumentException badSetting) {
             throw new UnusableInputException(badSetting.getMessage() + ".");
         }
+    }
+
+    /** Returns the built-in keys that Hopbound writes afresh, and that only a tracer would use. */
+    public static List<String> contextKeys() {
+        return DEFAULT_FIELDS.all().stream()
+                .filter(Library::isOnlyATracers)
+                .map(field -> field.name)
+                .collect(Collectors.toList());
+    }
+
+    /** Returns whether a built-in dialect has this key, and only a tracer would use it. */
+    public static boolean isTracersKey(String key) {
+        Field field = DEFAULT_FIELDS.find(key);
+        return field != null && isOnlyATracers(field);
+    }
+
+    private static boolean isOnlyATracers(Field field) {
+        return field.isAlwaysTracing || !(field.kind.isPassedThrough() || field.dialect.sharesNames());
+    }
+
+    static boolean canBePathKey(String key) {
+        return FieldTable.isKey(key);
+    }
+
+    /** Splits lists of trim rules, and throws {@link IllegalArgumentException} for a rule that the library refuses. */
+    static List<String> checkedRules(String option, List<String> lists) {
+        List<String> rules = new ArrayList<>();
+        for (String list : lists) {
+            List<String> items = SettingText.items(option, list);
+            rules.addAll(items.isEmpty() ? Collections.singletonList(list) : items);
+        }
+        TrimRules.parse(option, rules);
+        return rules;
+    }
+
+    /** Returns whether some trim rule makes {@code cut} of {@code whole}. */
+    public static boolean isCutOf(String whole, String cut) {
+        int bytes = bytesOf(cut);
+        return !cut.equals(whole)
+                && IntStream.rangeClosed(bytes, bytes + CUT_SLACK)
+                        .anyMatch(limit ->
+                                limit >= MIN_TRIM_BYTES && Cut.to(limit, whole).equals(cut));
+    }
+
+    public static int bytesOf(String text) {
+        return Utf8.length(text);
     }
 
     public static int sizeOf(Map<String, String> properties) {
@@ -78,20 +174,74 @@ public final class Library {
         return fields.holdsLongPath(key, value);
     }
 
+    /** Returns whether a dialect keeps a path's parent under this key, which is folded with the path. */
+    boolean isParentKey(String key) {
+        Field field = fields.find(key);
+        return field != null && field.kind == FieldKind.PARENT_PATH;
+    }
+
+    /** Returns what the library does about each key of a message. */
+    public Map<String, Treatment> treatmentsOf(Contents contents, Limit limit) {
+        Format format = limit == Limit.KAFKA ? onKafka : onRocketMq;
+        Map<String, String> once = contents.newest();
+        once.replaceAll((key, value) -> {
+            Field field = fields.find(key);
+            return field == null ? value : field.repeats.once(value);
+        });
+        CarrierView view = CarrierView.of(once, format);
+        Map<String, Treatment> treatments = new LinkedHashMap<>();
+        for (String key : contents.keys()) {
+            Treatment treatment = asTracing(key, once.get(key), contents, view);
+            if (treatment == null && format.trim.limitOf(key) != TrimRules.NO_LIMIT) {
+                treatment = Treatment.TRIMMED;
+            } else if (treatment == null) {
+                boolean spared = limit != Limit.KAFKA && ALL_BUT_ROCKETMQS.limitOf(key) == TrimRules.NO_LIMIT;
+                treatment = spared ? Treatment.ROCKETMQS_OWN : Treatment.UNTOUCHED;
+            }
+            treatments.put(key, treatment);
+        }
+        return treatments;
+    }
+
+    /** Returns null for a field that only a trim rule would change. */
+    private @Nullable Treatment asTracing(String key, @Nullable String once, Contents contents, CarrierView view) {
+        Field field = fields.find(key);
+        if (field == null || !(once == null ? field.isAlwaysTracing : view.isTracing(key, once))) {
+            return null;
+        }
+        boolean ours = once != null && view.isOurs(key, once);
+        if (once != null && ours && (isParentKey(key) ? LongPaths.occurIn(once) : holdsLongPath(key, once))) {
+            return Treatment.FOLDED;
+        }
+        String all = Contents.CARRIER.getAll(contents, key).stream()
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(","));
+        boolean repeats = !field.repeats.once(all).equals(all);
+        if (field.repeats.isList() ? repeats : repeats || contents.countOf(key) > 1) {
+            return field.repeats.isList() ? Treatment.MEMBERS_KEPT_ONCE : Treatment.NEWEST_KEPT;
+        }
+        return ours ? Treatment.BUDGETED : null;
+    }
+
     /** Returns the hops that the chain of a message with these properties has made. */
     public int hopsOf(Map<String, String> properties) {
         return Chain.fromContext(editor.extract(properties)).getHops();
     }
 
-    /** Returns the properties of a new message that copies these and is sent through the hooks, at most. */
-    public Map<String, String> resent(Map<String, String> properties) {
-        Map<String, String> resent = new LinkedHashMap<>(properties);
+    /** Returns what a new message holds, at most, that copies these and is sent through the hooks or the interceptor. */
+    Contents resent(Contents contents, Limit limit) {
+        if (limit == Limit.KAFKA) {
+            Contents resent = contents.copy();
+            kafkaEditor.inject(Context.root(), resent);
+            return resent;
+        }
+        Map<String, String> resent = contents.newest();
         resent.keySet().removeAll(ADDED_BY_CLIENT);
         editor.inject(Context.root(), resent);
-        return resent;
+        return Contents.of(resent);
     }
 
-    /** Returns a new map, compacted as a consumer's hook would, and with baggage shed to leave this much of the budget. */
+    /** Returns a new map, trimmed and compacted as a consumer's hook would, and with baggage shed to leave this much of the budget. */
     public Map<String, String> compacted(Map<String, String> properties, int spare) {
         Map<String, String> compacted = new LinkedHashMap<>(properties);
         editor.withLimits(PropertyBudget.limits(BUDGET - spare)).compact(compacted);

@@ -5,7 +5,9 @@ import java.util.Locale;
 /** How a message stands to the limit, from best to worst. */
 public enum Risk {
     OK,
-    /** There is room, but a path is longer than any that Hopbound writes. */
+    /** Over half of the room is taken, by something that one message does not show to grow. */
+    LARGE,
+    /** There is room, but a path is longer than any that Hopbound writes, or a header has piled up. */
     GROWING,
     /** What the broker adds on a delay, retry or transaction may no longer fit. */
     NEAR_LIMIT,
@@ -20,7 +22,10 @@ public enum Risk {
         if (isOversized()) {
             return "A retry, or a resend that copies them, can be refused.";
         }
-        return this == GROWING ? "A long path grows with every resend." : "";
+        if (this == LARGE) {
+            return "If resends add to them, they will reach the limit.";
+        }
+        return this == GROWING ? "They grow with every resend." : "";
     }
 
     public String label() {

@@ -5,12 +5,16 @@ import java.io.PrintStream;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The only way out. It escapes what could act on a terminal, and what the terminal's charset cannot show. */
 public final class Terminal {
     public static final char BAR = '█';
 
     private static final int MAX_NAME_LENGTH = 160;
+
+    private static final Pattern ESCAPE = Pattern.compile("\\\\u(\\p{XDigit}{4})");
 
     private final PrintStream out;
     private final PrintStream err;
@@ -38,6 +42,16 @@ public final class Terminal {
     /** Cuts a name from the input to what is worth reading. */
     public static String shorten(String name) {
         return name.length() <= MAX_NAME_LENGTH ? name : name.substring(0, MAX_NAME_LENGTH) + '…';
+    }
+
+    /** Undoes the escapes in a name that was copied from the tool's output. */
+    public static String unescape(String shown) {
+        StringBuilder name = new StringBuilder();
+        int copiedTo = 0;
+        for (Matcher escape = ESCAPE.matcher(shown); escape.find(); copiedTo = escape.end()) {
+            name.append(shown, copiedTo, escape.start()).append((char) Integer.parseInt(escape.group(1), 16));
+        }
+        return name.append(shown, copiedTo, shown.length()).toString();
     }
 
     public void print(String line) {

@@ -1,5 +1,6 @@
 package dev.hopbound.cli.paste;
 
+import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.LongPaths;
@@ -23,7 +24,7 @@ final class Findings {
     private static final int MIN_CUT_LENGTH = 100;
 
     private static final Pattern CUT_MARK = Pattern.compile(
-            "(?i)(?:\\.\\.\\.|…)\\z|(?:\\.\\.\\.|…|[(\\[<]).{0,24}(?:truncated|omitted|more char|more byte|省略|截断)");
+            "(?i)(?:\\.\\.\\.|…)\\z|(?:\\.\\.\\.|…|[(\\[<]).{0,24}(?:truncated|(?<!frames )omitted|more char|more byte|省略|截断)");
 
     /** The line that is being read. */
     int line = 1;
@@ -54,9 +55,14 @@ final class Findings {
         }
         // Among other text, sheer size says nothing: bodies and stack traces are large too.
         return !Marks.areALogRecords(map.keySet())
-                && (judge.holdsLongPath(map)
+                && (judge.showsGrowth(Contents.of(map), Limit.BROKER)
                         || map.values().stream().anyMatch(LongPaths::isShortened)
                         || (setting != Setting.AMONG_TEXT && judge.riskOf(map, Limit.BROKER) != Risk.OK));
+    }
+
+    /** Judges a line that only may be the console consumer's. */
+    boolean acceptsAsRecord(Contents headers, boolean marked) {
+        return marked || (headers.count() > 1 && (vouched || judge.riskOf(headers, Limit.KAFKA) != Risk.OK));
     }
 
     private boolean isKnown(Map<String, String> map, Setting setting) {
@@ -82,12 +88,16 @@ final class Findings {
         } else if (message.fidelity == Fidelity.NEAR) {
             note("this layout does not show RocketMQ's own properties as they are stored, so the size is only near");
         }
-        consumer.accept(message);
-        messages++;
+        take(message);
         return true;
     }
 
-    private void requireWhole(String key, String value) {
+    void take(PastedMessage message) {
+        consumer.accept(message);
+        messages++;
+    }
+
+    void requireWhole(String key, String value) {
         String name = "'" + Terminal.shorten(key) + "'";
         if (key.indexOf('\uFFFD') >= 0 || value.indexOf('\uFFFD') >= 0) {
             throw new UnusableInputException(name + " holds bytes that could not be decoded, so its size is unknown."
@@ -172,6 +182,6 @@ final class Findings {
                         ? firstPassedOver
                                 + " If a map on its own is a message's whole properties, say so with --properties."
                         : "Give the output of mqadmin queryMsgByOffset, queryMsgById or printMsg, a log line with a"
-                                + " message, or a message as JSON.");
+                                + " message or a Kafka record, or a message as JSON.");
     }
 }

@@ -1,21 +1,23 @@
 package dev.hopbound.cli.paste;
 
+import dev.hopbound.cli.judge.Library;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The keys by which a map shows what it is: a message's properties, a framework's headers, or a log record. */
 final class Marks {
     private static final String OWN = "UNIQ_KEY|MIN_OFFSET|MAX_OFFSET|CONSUME_START_TIME|REAL_TOPIC|RETRY_TOPIC"
             + "|(?:rocketmq_|ROCKET_MQ_|ROCKET_)[A-Z_]{3,40}+";
-    private static final String TRACING = "(?i:rpcId|traceparent|tracestate|uber-trace-id|SOFA_TRACER_CONTEXT)";
+    static final String TRACING =
+            Library.contextKeys().stream().map(Pattern::quote).collect(Collectors.joining("|", "(?i:", ")"));
 
     private static final Pattern ROCKETMQ_KEY = Pattern.compile(OWN + "|WAIT|TAGS|KEYS|DELAY");
     /** Nobody picks these for a log line, so they show that a map was printed whole. */
     private static final Pattern BOOKKEEPING_KEY = Pattern.compile(
             "WAIT|MIN_OFFSET|MAX_OFFSET|CONSUME_START_TIME|(?:rocketmq_|ROCKET_MQ_|ROCKET_)(?:(?:SYS_)?FLAG|BORN_[A-Z]++)");
 
-    private static final Pattern TRACING_KEY = Pattern.compile(TRACING);
-    private static final Pattern ANY = Pattern.compile(OWN + "|" + TRACING + "|(?i:properties)");
+    private static final Pattern ANY = Pattern.compile(OWN + "|" + TRACING + "|(?i:properties)|RecordHeader");
     private static final Pattern LOG_KEY = Pattern.compile(
             "(?i)@?(?:time|timestamp|ts|level|lvl|severity|msg|message|log|logger|logger_?name|thread|thread_?name|stream)");
     private static final Pattern MESSAGE_KEY =
@@ -39,7 +41,7 @@ final class Marks {
     }
 
     static boolean areATracers(Set<String> keys) {
-        return count(keys, TRACING_KEY) > 0;
+        return keys.stream().anyMatch(Library::isTracersKey);
     }
 
     static boolean areALogRecords(Set<String> keys) {

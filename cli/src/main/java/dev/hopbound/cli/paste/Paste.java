@@ -1,5 +1,6 @@
 package dev.hopbound.cli.paste;
 
+import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.LongPaths;
 import dev.hopbound.cli.output.Report;
@@ -91,9 +92,11 @@ public final class Paste {
                 new GoMessage(this),
                 new GrpcMessage(this),
                 new SpringMessage(this),
+                new KafkaRecord(this),
                 new CsvCell(this),
                 new JsonValue(this),
-                new BareMap(this));
+                new BareMap(this),
+                new KafkaConsole(this));
         for (int position = 0; ; ) {
             int from = position;
             Layout first = Collections.min(layouts, Comparator.comparingInt(layout -> layout.nextOpening(from)));
@@ -202,6 +205,20 @@ public final class Paste {
     /** Like {@link #offer}, for a map that may have the message's fields among its properties. */
     boolean offerHeaders(Map<String, String> headers, Fidelity fidelity, Setting setting) {
         return findings.offer(headers, Headers.toMessage(headers, fidelity), setting);
+    }
+
+    boolean acceptsAsRecord(Contents headers, boolean marked) {
+        return findings.acceptsAsRecord(headers, marked);
+    }
+
+    /** Hands on what the layout knows to be a whole message. */
+    void take(PastedMessage message) {
+        findings.take(message);
+    }
+
+    /** Throws {@link UnusableInputException} for a value that was damaged or shortened on its way into the text. */
+    void requireWhole(String key, String value) {
+        findings.requireWhole(key, value);
     }
 
     /** Returns a number that grows with each message and each error. */

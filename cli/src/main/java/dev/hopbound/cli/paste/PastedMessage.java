@@ -1,5 +1,6 @@
 package dev.hopbound.cli.paste;
 
+import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.util.Map;
@@ -8,6 +9,9 @@ import java.util.Map;
 public final class PastedMessage {
     /** More cannot have been one message's: at four bytes each they pass the broker's limit twice over. */
     private static final int MAX_PROPERTIES = 16_384;
+
+    /** More cannot have been one Kafka record's, at four bytes each. */
+    private static final int MAX_HEADERS = Limit.KAFKA.bytes / 4;
 
     /** How closely a layout shows the properties. */
     public enum Fidelity {
@@ -19,16 +23,34 @@ public final class PastedMessage {
         NEAR
     }
 
+    public final Contents contents;
+    /** The newest text under each key. */
     public final Map<String, String> properties;
+
     public final Fidelity fidelity;
     public final Limit limit;
     public final Place place;
 
     PastedMessage(Map<String, String> properties, Fidelity fidelity, Limit limit, Place place) {
-        this.properties = properties;
+        this(Contents.of(properties), fidelity, limit, place);
+    }
+
+    private PastedMessage(Contents contents, Fidelity fidelity, Limit limit, Place place) {
+        this.contents = contents;
+        this.properties = contents.newest();
         this.fidelity = fidelity;
         this.limit = limit;
         this.place = place;
+    }
+
+    static PastedMessage onKafka(Contents headers, Fidelity fidelity, Place place) {
+        return new PastedMessage(headers, fidelity, Limit.KAFKA, place);
+    }
+
+    static void checkHeaderCount(int headers) {
+        if (headers > MAX_HEADERS) {
+            throw new UnusableInputException("there are over " + MAX_HEADERS + " headers, more than any record has");
+        }
     }
 
     static void checkCount(Map<String, ?> properties) {

@@ -12,10 +12,21 @@ public final class Place {
     public final @Nullable Long queue;
     public final @Nullable Long offset;
 
+    private final String queueName;
+
     Place(@Nullable String topic, @Nullable String queue, @Nullable String offset) {
+        this(topic, "queue", queue, offset);
+    }
+
+    private Place(@Nullable String topic, String queueName, @Nullable String queue, @Nullable String offset) {
+        this.queueName = queueName;
         this.topic = topic;
         this.queue = numberOrNull(queue);
         this.offset = numberOrNull(offset);
+    }
+
+    static Place onKafka(@Nullable String topic, @Nullable String partition, @Nullable String offset) {
+        return new Place(topic, "partition", partition, offset);
     }
 
     @Override
@@ -25,7 +36,7 @@ public final class Place {
             place.add("topic " + Terminal.shorten(topic));
         }
         if (queue != null) {
-            place.add("queue " + queue);
+            place.add(queueName + " " + queue);
         }
         if (offset != null) {
             place.add("offset " + offset);

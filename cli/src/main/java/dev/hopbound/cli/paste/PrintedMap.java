@@ -18,8 +18,7 @@ final class PrintedMap {
     private static final Pattern FIRST_KEY = Pattern.compile("\\h*+(" + KEY + ")=");
     private static final Pattern NEXT_KEY = Pattern.compile(",(\\h?+)(" + KEY + ")=");
     private static final Pattern KEY_WITH_SPACES = Pattern.compile(", [^=,\"{}]{1,64}+=");
-    private static final Pattern WELL_KNOWN_KEY =
-            Pattern.compile("[A-Z_]{3,}|(?i:rpcId|traceparent|tracestate|baggage|uber-trace-id)");
+    private static final Pattern WELL_KNOWN_KEY = Pattern.compile("[A-Z_]{3,}|" + Marks.TRACING);
 
     private final String text;
     private final BitSet breaks;

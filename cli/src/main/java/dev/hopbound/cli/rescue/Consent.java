@@ -1,15 +1,18 @@
 package dev.hopbound.cli.rescue;
 
+import dev.hopbound.cli.judge.Trims;
 import dev.hopbound.cli.output.Report;
 
-/** What the operator has accepted. Nothing here accepts a loss. */
+/** What the operator has accepted. Nothing here accepts the loss of a message. */
 public final class Consent {
     private final boolean toReorder;
     final boolean toRepeat;
+    final Trims toCut;
 
-    public Consent(boolean toReorder, boolean toRepeat) {
+    public Consent(boolean toReorder, boolean toRepeat, Trims toCut) {
         this.toReorder = toReorder;
         this.toRepeat = toRepeat;
+        this.toCut = toCut;
     }
 
     /** Refuses a plan that needs more. */

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The smaller message that takes an original's place. It is what a retry would be, had the broker room for one. */
 final class Copy {
@@ -38,12 +39,16 @@ final class Copy {
     /** The keys whose values compaction changed or dropped. */
     final List<String> compactedKeys = new ArrayList<>();
 
+    /** The keys whose values a trim rule cut. */
+    final List<String> cutKeys = new ArrayList<>();
+
     Copy(StoredMessage original, Library library) {
         this.original = original.withoutBody();
         properties = library.compacted(original.properties, ADDED_BYTES);
         original.properties.forEach((key, value) -> {
-            if (!value.equals(properties.get(key))) {
-                compactedKeys.add(key);
+            String copied = properties.get(key);
+            if (!value.equals(copied)) {
+                (copied != null && Library.isCutOf(value, copied) ? cutKeys : compactedKeys).add(key);
             }
         });
         ONCE_ONLY.forEach(properties::remove);
@@ -78,7 +83,7 @@ final class Copy {
 
     /**
      * Returns whether a message of the retry topic is this copy, from this run or another. The tracing fields are left
-     * out, as another run may have compacted them under other settings.
+     * out, as another run may have compacted them under other settings. It may have had other trim rules too.
      */
     boolean isStoredAs(StoredMessage stored, byte[] body) {
         return stored.envelope.bornTimestamp == original.envelope.bornTimestamp
@@ -87,12 +92,21 @@ final class Copy {
                 && Arrays.equals(stored.body(), body)
                 && properties.entrySet().stream()
                         .filter(sent -> identifies(sent.getKey(), sent.getValue()))
-                        .allMatch(sent -> sent.getValue().equals(stored.properties.get(sent.getKey())));
+                        .allMatch(sent -> isWholeOrCut(uncut(sent), stored.properties.get(sent.getKey())));
+    }
+
+    private String uncut(Map.Entry<String, String> sent) {
+        return cutKeys.contains(sent.getKey()) ? original.properties.getOrDefault(sent.getKey(), "") : sent.getValue();
+    }
+
+    private static boolean isWholeOrCut(String sent, @Nullable String stored) {
+        return stored != null && (sent.equals(stored) || Library.isCutOf(sent, stored));
     }
 
     private boolean identifies(String key, String value) {
         return key.equals("RETRY_TOPIC")
                 || key.equals("ORIGIN_MESSAGE_ID")
+                || cutKeys.contains(key)
                 || (value.equals(original.properties.get(key)) && !value.isEmpty() && !BROKERS_OWN.contains(key));
     }
 }

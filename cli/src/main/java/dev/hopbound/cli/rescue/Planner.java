@@ -10,9 +10,7 @@ import dev.hopbound.cli.cluster.Offsets;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Judge;
-import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.output.Report;
-import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
 import dev.hopbound.cli.stuck.Blockage;
@@ -233,19 +231,7 @@ final class Planner {
     }
 
     private void check(Plan plan, String whyRepeats) {
-        plan.copies.stream().filter(copy -> !copy.fits()).findFirst().ifPresent(copy -> {
-            List<String> advice = judge.adviceOn(copy.properties);
-            plan.refuse(
-                    Report.format(
-                            "Compaction would not make it fit: %,d bytes would be left, of %,d that are safe, and the largest property is %s. %s",
-                            copy.bytes(),
-                            Library.BUDGET,
-                            Terminal.shorten(Judge.largestKey(copy.properties)),
-                            advice.isEmpty()
-                                    ? "Hopbound does not change the application's own properties."
-                                    : String.join(" ", advice)),
-                    remedyForUnfit(plan));
-        });
+        new Fit(judge, consent.toCut).check(plan);
         if (plan.copies.stream().anyMatch(copy -> !finder.concerns(copy.original))) {
             plan.refuse(
                     "A retry of another topic is stuck in the same queue. Run this without --topic.",
@@ -255,19 +241,6 @@ final class Planner {
                 || plan.copies.stream().anyMatch(copy -> copy.original.properties.containsKey("__SHARDINGKEY"))
                 || group.isConfiguredOrdered(plan.stuck.queue.broker);
         consent.check(plan, whyRepeats);
-    }
-
-    /** Naming keys helps only if their paths are all that keeps each copy from fitting. */
-    private Remedy remedyForUnfit(Plan plan) {
-        List<String> keys = new ArrayList<>();
-        for (Copy copy : plan.copies) {
-            List<String> unknown = judge.keysToDeclare(copy.properties);
-            if (!copy.fitsWithout(unknown)) {
-                return Remedy.NONE;
-            }
-            keys.addAll(unknown);
-        }
-        return Remedy.declaring(keys);
     }
 
     /** A consumer that first meets its retry topic after the copy is in it may start behind the copy. */
@@ -304,6 +277,14 @@ final class Planner {
             plan.refuse(
                     "The name server does not list the group's pop retry topic yet. Run this again in a minute.",
                     Remedy.again("in a minute"));
+        }
+        // A group pops its retries with the filter that it has for the topic.
+        Connections connections = progress.connectionsTo(queue.broker);
+        boolean bySql = connections.topics.stream().anyMatch(connections::filtersBySql);
+        if (plan.copies.stream().flatMap(copy -> copy.cutKeys.stream()).anyMatch(key -> bySql || key.equals("TAGS"))) {
+            plan.refuse(
+                    "The group's filter may read a property that --trim would cut, and then pass over the copy.",
+                    Remedy.NONE);
         }
     }
 }

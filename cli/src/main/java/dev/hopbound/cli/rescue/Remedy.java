@@ -1,5 +1,6 @@
 package dev.hopbound.cli.rescue;
 
+import dev.hopbound.cli.judge.Trims;
 import java.util.Collections;
 import java.util.List;
 
@@ -31,14 +32,17 @@ public final class Remedy {
 
     public final List<String> pathKeys;
 
+    public final Trims trims;
+
     private Remedy(Kind kind, String clause) {
-        this(kind, clause, Collections.emptyList());
+        this(kind, clause, Collections.emptyList(), Trims.NONE);
     }
 
-    private Remedy(Kind kind, String clause, List<String> pathKeys) {
+    private Remedy(Kind kind, String clause, List<String> pathKeys, Trims trims) {
         this.kind = kind;
         this.clause = clause;
         this.pathKeys = pathKeys;
+        this.trims = trims;
     }
 
     static Remedy again(String clause) {
@@ -46,7 +50,11 @@ public final class Remedy {
     }
 
     static Remedy declaring(List<String> pathKeys) {
-        return new Remedy(Kind.AGAIN, "with the key of the path named", pathKeys);
+        return new Remedy(Kind.AGAIN, "with the key of the path named", pathKeys, Trims.NONE);
+    }
+
+    static Remedy trimming(List<String> pathKeys, Trims trims) {
+        return new Remedy(Kind.AGAIN, "if you accept the cuts that are named above", pathKeys, trims);
     }
 
     static Remedy restarting(String consumer) {

@@ -134,11 +134,7 @@ public final class Rescue {
             Plan plan = notes.read(queue, judge.library);
             if (plan != null) {
                 progress.accept("Going on from what an earlier run saw of " + queue);
-                if (!plan.copies.stream().allMatch(Copy::fits)) {
-                    plan.refuse(
-                            "Compaction would not make it fit. Run this with the settings of the earlier run.",
-                            Remedy.NONE);
-                }
+                new Fit(judge, consent.toCut).check(plan);
                 consent.check(plan, "The earlier run could not tell all that was finished.");
                 plans.add(plan);
             }

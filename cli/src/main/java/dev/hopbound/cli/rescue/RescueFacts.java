@@ -3,6 +3,7 @@ package dev.hopbound.cli.rescue;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.rescue.Plan.Move;
@@ -196,6 +197,8 @@ public final class RescueFacts {
                         + (copy.compactedKeys.isEmpty()
                                 ? ""
                                 : ", which compacts " + Terminal.shorten(String.join(", ", copy.compactedKeys))));
+        JsonArray cuts = new JsonArray();
+        copy.cutKeys.forEach(key -> cuts.add(describeCut(key, copy)));
         JsonObject json = new JsonObject();
         json.addProperty("id", original.id());
         json.addProperty("keys", original.properties.get("KEYS"));
@@ -203,6 +206,22 @@ public final class RescueFacts {
         json.addProperty("bytes", original.bytes());
         json.addProperty("bytesAfter", copy.bytes());
         json.add("compactedKeys", Report.toJson(copy.compactedKeys));
+        json.add("cuts", cuts);
+        return json;
+    }
+
+    private JsonObject describeCut(String key, Copy copy) {
+        int before = Library.bytesOf(copy.original.properties.getOrDefault(key, ""));
+        int after = Library.bytesOf(copy.properties.getOrDefault(key, ""));
+        report.fact(
+                "Cut",
+                Report.format(
+                        "%s, from %,d to %,d bytes: the copy has its two ends, and the saved original all of it",
+                        Terminal.shorten(key), before, after));
+        JsonObject json = new JsonObject();
+        json.addProperty("key", key);
+        json.addProperty("bytes", before);
+        json.addProperty("bytesAfter", after);
         return json;
     }
 }

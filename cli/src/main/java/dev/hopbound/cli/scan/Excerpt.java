@@ -3,6 +3,7 @@ package dev.hopbound.cli.scan;
 import com.google.gson.JsonObject;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.judge.Limit;
@@ -25,10 +26,10 @@ final class Excerpt {
         offset = message.offset;
         bytes = message.bytes();
         deliveredBytes = Library.sizeOf(message.delivered);
-        bytesAfterHopbound = judge.sizeAfterHopbound(message.properties, Limit.BROKER);
+        bytesAfterHopbound = judge.sizeAfterHopbound(Contents.of(message.properties), Limit.BROKER);
         risk = judge.riskOf(message.delivered, Limit.BROKER);
         largestKey = Judge.largestKey(message.properties);
-        resendsLeft = judge.resendsLeft(message.delivered, Limit.BROKER);
+        resendsLeft = judge.resendsLeft(Contents.of(message.delivered), Limit.BROKER);
     }
 
     JsonObject toJson() {

@@ -47,7 +47,7 @@ public final class NextStep {
         } else if (groups.anyIsStuck()) {
             report.noNext("As things stand, a rescue would not help. See to the causes given.");
         } else if (samples.stream().anyMatch(sample -> sample.atRisk + sample.consumedAtRisk > 0)) {
-            report.noNext("A path goes on growing until something folds it; docs/runbook.md has the lasting remedies.");
+            report.noNext("A key goes on growing until something bounds it; docs/runbook.md has the lasting remedies.");
         } else {
             report.noNext();
         }

@@ -1,6 +1,8 @@
 package dev.hopbound.cli.scan;
 
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.judge.Advice;
+import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.judge.Limit;
@@ -17,6 +19,9 @@ public final class TopicSample {
 
     static final Comparator<TopicSample> NEAREST_FIRST =
             Comparator.comparingInt(TopicSample::largestBytes).reversed().thenComparing(sample -> sample.topic);
+
+    /** Keys come from messages, so there could be new sentences without end. */
+    private static final int ENOUGH_ADVICE = 16;
 
     final String topic;
     int queues;
@@ -48,7 +53,9 @@ public final class TopicSample {
                 return;
             }
             atRisk++;
-            advice.addAll(judge.adviceOn(message.properties));
+            if (advice.size() < ENOUGH_ADVICE) {
+                advice.addAll(Advice.on(Contents.of(message.properties), Limit.BROKER, judge));
+            }
         }
         risk = itsRisk.compareTo(risk) > 0 ? itsRisk : risk;
         if (Library.sizeOf(message.delivered) > largestBytes()) {
