@@ -227,7 +227,8 @@ abstract class RescueContract {
             consumer.start();
             scene.awaitStuck("stuck", 0);
 
-            Run run = Run.of("scan", "--namesrv", cluster.nameServerAddress(), "--watch", "1");
+            Run run = scene.untilSizeIsBlamed(
+                    () -> Run.of("scan", "--namesrv", cluster.nameServerAddress(), "--watch", "1"));
 
             assertThat(run.out)
                     .as(run.err)

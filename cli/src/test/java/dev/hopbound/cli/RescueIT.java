@@ -171,7 +171,8 @@ class RescueIT extends RescueContract {
             scene.startConsumer();
             scene.awaitStuck("stuck", 0);
 
-            JsonObject scanned = scene.scan("--json").first("stuck");
+            JsonObject scanned =
+                    scene.untilSizeIsBlamed(() -> scene.scan("--json")).first("stuck");
             String file =
                     free(scene).first("stuck").getAsJsonArray("saved").get(0).getAsString();
             JsonObject inspected = Run.of("inspect", "--json", file).first("messages");

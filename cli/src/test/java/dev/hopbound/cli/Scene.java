@@ -22,7 +22,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -420,6 +423,17 @@ final class Scene implements AutoCloseable {
 
     Run scan(String... options) {
         return run("scan", Samples.map(), line -> {}, options);
+    }
+
+    /** A scan looks at a listener for ten seconds, which on a busy machine may not be enough to see it fail. */
+    Run untilSizeIsBlamed(Supplier<Run> scan) throws InterruptedException {
+        Pattern blamed = Pattern.compile("Group " + group + ",.*(?:\\n  .*)*too large|\"cause\":\"size\"");
+        AtomicReference<Run> last = new AtomicReference<>();
+        Wait.until("a scan to see the listener fail", () -> {
+            last.set(scan.get());
+            return blamed.matcher(last.get().out).find();
+        });
+        return last.get();
     }
 
     /** Runs a command for this group. It watches for no time unless the options say otherwise. */
