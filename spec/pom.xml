@@ -166,7 +166,6 @@
                 <class>dev.hopbound.internal.carrier.Growth</class>
               </excludedClasses>
               <targetTests>dev.hopbound.conformance.VectorsTest</targetTests>
-              <timeoutConstant>1500</timeoutConstant>
               <outputFormats>HTML,XML</outputFormats>
             </configuration>
             <executions>

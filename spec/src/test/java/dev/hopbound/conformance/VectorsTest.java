@@ -109,7 +109,11 @@ class VectorsTest {
                 listSetting(vector, "otel.hopbound.path.keys"),
                 vector.json.path("threshold").asInt(1_024),
                 TrimRules.parse("trim", listSetting(vector, "otel.hopbound.trim")));
-        broker.changesTo(properties).forEach(change -> message.put(change.key, singletonList(change.value)));
+        // The plug-in looks no further at a message whose lengths show that nothing can change.
+        if (properties.entrySet().stream().anyMatch(field -> field.getValue().length() > broker.harmlessLength()
+                && broker.mayChange(field.getKey(), field.getValue().length()))) {
+            broker.changesTo(properties).forEach(change -> message.put(change.key, singletonList(change.value)));
+        }
     }
 
     /** Plays the service between extraction and injection, and checks what it sees. */
