@@ -59,6 +59,7 @@ public final class DubboFilters {
 
         @Override
         public Result invoke(Invoker<?> next, Invocation call) {
+            // With no trace current, the editor would take a failover's attachments for a resend's.
             boolean retry = call.put(Consumer.class, true) != null;
             if (retry && !Span.current().getSpanContext().isValid()) {
                 editor.bound(call.getObjectAttachments());
