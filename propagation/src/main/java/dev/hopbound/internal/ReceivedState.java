@@ -1,9 +1,8 @@
 package dev.hopbound.internal;
 
-import dev.hopbound.internal.dialect.Field;
-
 import dev.hopbound.internal.baggage.ReceivedBaggage;
 import dev.hopbound.internal.dialect.DialectFields;
+import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.dialect.PassThroughField;
 import dev.hopbound.internal.dialect.PathField;
@@ -90,7 +89,9 @@ public final class ReceivedState implements ImplicitContextKeyed {
     /** Returns the hops that the chain had made when it was last dead-lettered, or 0. */
     public int parkedAt() {
         String hops = mark(FieldTable.PARKED_AT);
-        return hops == null || hops.length() > MAX_HOP_DIGITS ? 0 : Math.max(0, Ascii.parseDecimal(hops, 0, hops.length()));
+        return hops == null || hops.length() > MAX_HOP_DIGITS
+                ? 0
+                : Math.max(0, Ascii.parseDecimal(hops, 0, hops.length()));
     }
 
     /** Returns the value of one of Hopbound's own marks, or null. */
@@ -105,7 +106,15 @@ public final class ReceivedState implements ImplicitContextKeyed {
 
     /** Returns this with another value of a mark. */
     public ReceivedState withMark(Field mark, String value) {
-        return new ReceivedState(traceId, lineage, sender, linked, jaeger, dialects.with(DialectFields.NONE.read(mark, mark.name, value), true), baggage, replaced);
+        return new ReceivedState(
+                traceId,
+                lineage,
+                sender,
+                linked,
+                jaeger,
+                dialects.with(DialectFields.NONE.read(mark, mark.name, value), true),
+                baggage,
+                replaced);
     }
 
     public @Nullable String legacyTraceId() {

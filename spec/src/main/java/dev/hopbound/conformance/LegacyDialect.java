@@ -64,7 +64,9 @@ public enum LegacyDialect implements PathFormat {
 
     /** Returns every key that this dialect's path can come under. */
     List<String> pathKeys() {
-        return this == SOFA ? Arrays.asList(pathKey, "STREAM_SPAM_CONTEXT_SOFA", "sftc_head", "dubbo.rpc.sofa.tracer") : Arrays.asList(pathKey);
+        return this == SOFA
+                ? Arrays.asList(pathKey, "STREAM_SPAM_CONTEXT_SOFA", "sftc_head", "dubbo.rpc.sofa.tracer")
+                : Arrays.asList(pathKey);
     }
 
     private @Nullable String read(Map<String, String> message, String key, Pattern packed) {

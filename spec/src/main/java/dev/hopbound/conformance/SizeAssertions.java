@@ -92,12 +92,18 @@ public final class SizeAssertions {
         if (longest == PACKED) {
             return !holdsAPath(value);
         }
-        return longest == PREFIX + PATH ? !Paths.isPath(value) : !IDS.matcher(value).find();
+        return longest == PREFIX + PATH
+                ? !Paths.isPath(value)
+                : !IDS.matcher(value).find();
     }
 
     private static boolean holdsAPath(String packed) {
         String plain = packed.startsWith(ENCODED_START)
-                ? packed.replace("%3D", "=").replace("%26", "&").replace("%7C", "|").replace("%5E", "^").replace("%7E", "~")
+                ? packed.replace("%3D", "=")
+                        .replace("%26", "&")
+                        .replace("%7C", "|")
+                        .replace("%5E", "^")
+                        .replace("%7E", "~")
                 : packed;
         return Arrays.stream(plain.split("&", -1))
                 .anyMatch(pair -> pair.startsWith("spid=") && Paths.isPath(pair.substring("spid=".length())));

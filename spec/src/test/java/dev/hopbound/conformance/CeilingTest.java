@@ -88,7 +88,8 @@ class CeilingTest {
         assertThat(page().replace('\n', ' '))
                 .contains(
                         "W3C alone takes " + sizeOf(w3c),
-                        "`Request-Id` takes at most " + (sizeOf(send(PathPolicy.REPLACE, false, requestId)) - sizeOf(w3c)),
+                        "`Request-Id` takes at most "
+                                + (sizeOf(send(PathPolicy.REPLACE, false, requestId)) - sizeOf(w3c)),
                         sizeOf(send(PathPolicy.REPLACE, true, Loop.message())) + " with Jaeger",
                         "`rpcId` take " + sizeOf(send(PathPolicy.REPLACE, true, Loop.message("rpcId", "1.1"))),
                         String.format(
@@ -114,7 +115,8 @@ class CeilingTest {
         return send(Transport.ROCKETMQ, policy, jaeger, fields);
     }
 
-    private static Map<String, String> send(Transport transport, PathPolicy policy, boolean jaeger, Map<String, String> fields) {
+    private static Map<String, String> send(
+            Transport transport, PathPolicy policy, boolean jaeger, Map<String, String> fields) {
         HopboundPropagator propagator = HopboundPropagator.builder()
                 .setPathPolicy(policy)
                 .setJaegerAlways(jaeger)

@@ -37,7 +37,8 @@ class SizeAssertionsTest {
         assertOverTheCeiling("sftc_head", "tcid%3Da%26spid%3D" + path + "%26");
         assertOverTheCeiling("uber-trace-id", jaeger + "," + jaeger);
         assertOverTheCeiling("traceparent", repeat("00-" + jaeger.replace(':', '-') + ",", 2));
-        assertOverTheCeiling("tracestate", repeat("hb=10-00000002-00002-7c1d52e09ab34f6688d0c4a1f2e3b597-07d3e6b1,", 2));
+        assertOverTheCeiling(
+                "tracestate", repeat("hb=10-00000002-00002-7c1d52e09ab34f6688d0c4a1f2e3b597-07d3e6b1,", 2));
     }
 
     private static void assertOverTheCeiling(String key, String value) {

@@ -40,9 +40,12 @@ class VectorsTest {
         List<VectorCase> vectors = VectorCase.in(file);
 
         assertThat(vectors).isNotEmpty();
-        assertAll(file, vectors.stream().map(vector -> () -> assertThat(play(vector))
-                .as("fields of %s", vector)
-                .isEqualTo(vector.fields("/expected/sent"))));
+        assertAll(
+                file,
+                vectors.stream()
+                        .map(vector -> () -> assertThat(play(vector))
+                                .as("fields of %s", vector)
+                                .isEqualTo(vector.fields("/expected/sent"))));
     }
 
     private static Map<String, List<String>> play(VectorCase vector) {
@@ -110,8 +113,9 @@ class VectorsTest {
                 vector.json.path("threshold").asInt(1_024),
                 TrimRules.parse("trim", listSetting(vector, "otel.hopbound.trim")));
         // The plug-in looks no further at a message whose lengths show that nothing can change.
-        if (properties.entrySet().stream().anyMatch(field -> field.getValue().length() > broker.harmlessLength()
-                && broker.mayChange(field.getKey(), field.getValue().length()))) {
+        if (properties.entrySet().stream()
+                .anyMatch(field -> field.getValue().length() > broker.harmlessLength()
+                        && broker.mayChange(field.getKey(), field.getValue().length()))) {
             broker.changesTo(properties).forEach(change -> message.put(change.key, singletonList(change.value)));
         }
     }

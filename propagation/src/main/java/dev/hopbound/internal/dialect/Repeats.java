@@ -1,7 +1,5 @@
 package dev.hopbound.internal.dialect;
 
-import java.util.stream.Collectors;
-
 import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.text.Ascii;
 import dev.hopbound.internal.text.MemberList;
@@ -10,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** How a tracing header is brought back to one value when it has been repeated, or joined with commas. */
 public abstract class Repeats {
@@ -119,7 +118,11 @@ public abstract class Repeats {
         public String merge(List<String> older, String newest) {
             MemberList all = new MemberList(keyEnd);
             for (String value : older) {
-                all = add(all, distinct(MemberList.split(value)).stream().filter(isValid).collect(Collectors.toList()));
+                all = add(
+                        all,
+                        distinct(MemberList.split(value)).stream()
+                                .filter(isValid)
+                                .collect(Collectors.toList()));
             }
             return add(all, distinct(MemberList.split(newest))).toString();
         }

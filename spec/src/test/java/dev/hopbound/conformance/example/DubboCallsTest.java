@@ -89,7 +89,8 @@ public class DubboCallsTest {
                 served, Relay.class, url.addParameter("side", "provider").setServiceModel(provider)));
 
         ConsumerModel consumer = new ConsumerModel(name, null, service, module, new ServiceMetadata(), null, loader);
-        Invoker<Relay> remote = protocol.refer(Relay.class, url.addParameter("side", "consumer").setServiceModel(consumer));
+        Invoker<Relay> remote =
+                protocol.refer(Relay.class, url.addParameter("side", "consumer").setServiceModel(consumer));
         relay = proxies.getProxy(
                 Cluster.getCluster(module, "failover").join(new StaticDirectory<>(singletonList(remote)), true));
     }
@@ -136,7 +137,10 @@ public class DubboCallsTest {
     void threeAttemptsAtTheFirstCallOfAChainAreOneHop(boolean inASpan) {
         networkIsBad = true;
         SpanContext root = SpanContext.create(
-                "7c1d52e09ab34f6688d0c4a1f2e3b597", "19f4c2aa07d3e6b1", TraceFlags.getSampled(), TraceState.getDefault());
+                "7c1d52e09ab34f6688d0c4a1f2e3b597",
+                "19f4c2aa07d3e6b1",
+                TraceFlags.getSampled(),
+                TraceState.getDefault());
 
         try (Scope scope = (inASpan ? Span.wrap(root) : Span.getInvalid()).makeCurrent()) {
             relay.call(1);
@@ -152,7 +156,9 @@ public class DubboCallsTest {
         request.put("rpcId", "1");
         request.put("reqId", "a41f");
         RpcContext.getServerAttachment().setObjectAttachments(request);
-        try (Scope scope = DubboFilters.editorOf(HopboundPropagator.create()).extract(request).makeCurrent()) {
+        try (Scope scope = DubboFilters.editorOf(HopboundPropagator.create())
+                .extract(request)
+                .makeCurrent()) {
             relay.call(times);
         } finally {
             RpcContext.removeServerAttachment();
@@ -167,16 +173,20 @@ public class DubboCallsTest {
 
     /** Notes what it has received, and calls itself. */
     public static final class NotingRelay implements Relay {
-@Override
-    public void call(int times) {
-        assertThat(RpcContext.getServiceContext().getRemoteAddress().getAddress().isLoopbackAddress()).isTrue();
-        hops.add(Chain.current().getHops());
-        paths.add(RpcContext.getServerAttachment().getAttachment("rpcId"));
-        if (times > 1) {
-            relay.call(times - 1);
+        @Override
+        public void call(int times) {
+            assertThat(RpcContext.getServiceContext()
+                            .getRemoteAddress()
+                            .getAddress()
+                            .isLoopbackAddress())
+                    .isTrue();
+            hops.add(Chain.current().getHops());
+            paths.add(RpcContext.getServerAttachment().getAttachment("rpcId"));
+            if (times > 1) {
+                relay.call(times - 1);
+            }
         }
     }
-}
 
     /** Adds a level to the path that the service has received, and numbers its attempts. */
     @Activate(group = "consumer")

@@ -9,6 +9,7 @@ import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
+import java.lang.reflect.Proxy;
 import java.util.Collections;
 import java.util.Map;
 import org.apache.dubbo.rpc.AppResponse;
@@ -16,13 +17,13 @@ import org.apache.dubbo.rpc.Filter;
 import org.apache.dubbo.rpc.Invocation;
 import org.apache.dubbo.rpc.Invoker;
 import org.apache.dubbo.rpc.RpcInvocation;
-import java.lang.reflect.Proxy;
 
 /** The filters make no spans, so this starts them where a tracer's filters would: between the two. */
 class DubboFiltersTest extends NoHarmContract {
     @Override
     protected Service newService(OpenTelemetry openTelemetry) {
-        HopboundPropagator propagator = HopboundPropagator.from(openTelemetry.getPropagators().getTextMapPropagator());
+        HopboundPropagator propagator =
+                HopboundPropagator.from(openTelemetry.getPropagators().getTextMapPropagator());
         Filter provider = new DubboFilters.Provider(propagator);
         Filter consumer = new DubboFilters.Consumer(propagator);
         Tracer tracer = openTelemetry.getTracer("dubbo");

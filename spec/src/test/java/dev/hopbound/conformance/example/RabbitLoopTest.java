@@ -42,7 +42,8 @@ class RabbitLoopTest {
     void aMessageWithNoHeadersStartsAChain() throws IOException {
         BasicProperties message = delivered(RabbitHeaders.beforePublish(new BasicProperties()));
 
-        assertThat(Chain.fromContext(RabbitHeaders.contextOf(message)).getHops()).isEqualTo(1);
+        assertThat(Chain.fromContext(RabbitHeaders.contextOf(message)).getHops())
+                .isEqualTo(1);
     }
 
     @Test
@@ -56,7 +57,8 @@ class RabbitLoopTest {
     }
 
     private static BasicProperties delivered(BasicProperties sent) throws IOException {
-        return (BasicProperties) AMQImpl.readContentHeaderFrom(sent.toFrame(1, 0).getInputStream());
+        return (BasicProperties)
+                AMQImpl.readContentHeaderFrom(sent.toFrame(1, 0).getInputStream());
     }
 
     private static int sizeOf(BasicProperties message) throws IOException {
