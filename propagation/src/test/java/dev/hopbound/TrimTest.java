@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -88,5 +89,13 @@ class TrimTest {
 
     private static int bytes(String text) {
         return text.getBytes(UTF_8).length;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"errors=100;x-death*=512", "errors=100 x-death=512", "trim=errors=100"})
+    void rulesThatRunTogetherAreRefused(String typed) {
+        assertThatThrownBy(() -> HopboundPropagator.builder().setTrim(Collections.singleton(typed)))
+                .hasMessageStartingWith("otel.hopbound.trim")
+                .hasMessageContaining(typed);
     }
 }

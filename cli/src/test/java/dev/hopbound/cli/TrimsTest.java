@@ -45,7 +45,7 @@ class TrimsTest {
     void aBadRuleIsNamedBeforeAnyConnection(String rule) {
         Run run = Run.of("rescue", "--namesrv", "127.0.0.1:0", "--group", "g", "--trim", rule);
 
-        assertThat(run.err).contains("--trim takes one KEY=BYTES");
+        assertThat(run.err).containsAnyOf("--trim takes one KEY=BYTES", "--trim has two rules for 'A'");
         assertThat(run.exitCode).isEqualTo(2);
     }
 }

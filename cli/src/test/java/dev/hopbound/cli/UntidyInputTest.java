@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.rocketmq.common.message.Message;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -246,6 +247,20 @@ class UntidyInputTest {
 
         assertThat(sizes(run)).containsEntry("a", 4).containsEntry("b", 9).hasSize(2);
         assertThat(run.err).contains("the value of 'b' holds ', name='");
+    }
+
+    @Test
+    void aHistoryOfStackTracesIsOneValueWithItsLineBreaks() {
+        String history =
+                String.join("", Collections.nCopies(50, "Read timed out, host=db-1\n\tat a.Dao.get(Dao.java:42); "));
+        Message message = new Message("orders", new byte[1]);
+        message.putUserProperty("errors", history + "end");
+
+        Run run = Run.inspectAsJson(message.toString());
+
+        assertThat(sizes(run))
+                .containsEntry("errors", "errors".length() + history.length() + 3 + 2)
+                .doesNotContainKey("host");
     }
 
     private static void assertSizes(Run run) {

@@ -1,14 +1,12 @@
 package dev.hopbound.agent;
 
-import java.lang.management.ManagementFactory;
-import javax.management.ObjectName;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hopbound.rocketmq.RocketMqTracing;
 import io.opentelemetry.javaagent.hopbound.Clients;
 import io.opentelemetry.sdk.testing.junit5.OpenTelemetryExtension;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +15,7 @@ import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import javax.management.JMX;
+import javax.management.ObjectName;
 import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.hook.SendMessageHook;
 import org.apache.rocketmq.client.impl.CommunicationMode;
@@ -76,7 +75,9 @@ class ClientsTest {
     void aChainIsParkedAndReleasedOverJmx() throws Exception {
         start();
         ChainsMXBean chains = JMX.newMXBeanProxy(
-                ManagementFactory.getPlatformMBeanServer(), new ObjectName("dev.hopbound:type=Chains"), ChainsMXBean.class);
+                ManagementFactory.getPlatformMBeanServer(),
+                new ObjectName("dev.hopbound:type=Chains"),
+                ChainsMXBean.class);
 
         chains.park("R-17");
 

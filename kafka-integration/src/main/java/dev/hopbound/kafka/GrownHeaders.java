@@ -1,5 +1,7 @@
 package dev.hopbound.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.internal.Codec;
 import dev.hopbound.internal.carrier.Format;
@@ -40,7 +42,8 @@ final class GrownHeaders implements AutoCloseable {
     void check(String topic, Headers sent) {
         try {
             LastPoll.compare(sent, (key, before, after) -> {
-                if (format.isUnbounded(key)) {
+                byte[] newest = sent.lastHeader(key).value();
+                if (format.isUnbounded(key, newest == null ? "" : new String(newest, UTF_8))) {
                     if (throttle.isDue(key)) {
                         String where = " on topic " + Printable.of(topic);
                         guard.log(Level.WARNING, "The header " + Growth.warning(key, where, before, after), null);

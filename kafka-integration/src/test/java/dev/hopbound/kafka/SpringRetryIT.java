@@ -119,11 +119,16 @@ class SpringRetryIT {
                 .doesNotHaveDuplicates();
         assertThat(warnings).anyMatch(warning -> warning.contains(ORIGINAL_OFFSET));
 
-        List<Headers> trimmed = run(new Recovering(), trimming("kafka_dlt-original-*=64"), HOPBOUND_CONSUMER);
+        List<Headers> trimmed = run(
+                new Recovering(),
+                trimming("kafka_dlt-original-*=64,kafka_dlt-original-topic=600,kafka_dlt-original-consumer-group=600"),
+                HOPBOUND_CONSUMER);
 
-        assertThat(trimmed.subList(4, ATTEMPTS))
-                .extracting(SpringRetryIT::sizeWithoutStackTrace)
-                .containsOnly(sizeWithoutStackTrace(trimmed.get(4)));
+        assertThat(sizeWithoutStackTrace(trimmed.get(ATTEMPTS - 1)))
+                .isEqualTo(sizeWithoutStackTrace(trimmed.get(ATTEMPTS - 2)));
+        assertThat(Records.values(trimmed.get(ATTEMPTS - 1), "kafka_dlt-original-topic"))
+                .hasSizeBetween(2, ATTEMPTS - 2)
+                .allSatisfy(UUID::fromString);
         assertThat(trimmed.get(ATTEMPTS - 1).headers(ORIGINAL_OFFSET))
                 .extracting(header -> ByteBuffer.wrap(header.value()).getLong())
                 .startsWith(0L)

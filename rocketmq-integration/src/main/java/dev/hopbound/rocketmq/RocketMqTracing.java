@@ -1,7 +1,5 @@
 package dev.hopbound.rocketmq;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
@@ -24,6 +22,7 @@ import dev.hopbound.rocketmq.internal.runaway.HopWatch;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import java.util.Collection;
+import java.util.Set;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.hook.CheckForbiddenHook;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;

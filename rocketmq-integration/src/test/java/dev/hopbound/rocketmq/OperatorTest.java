@@ -10,8 +10,8 @@ import static dev.hopbound.rocketmq.Hooks.path;
 import static dev.hopbound.rocketmq.Hooks.properties;
 import static dev.hopbound.rocketmq.Hooks.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import dev.hopbound.rocketmq.internal.core.Metrics;
@@ -45,7 +45,8 @@ class OperatorTest {
     final Telemetry telemetry = new Telemetry();
 
     private final AtomicLong clock = new AtomicLong();
-    private final Hooks hooks = telemetry.hooks(builder -> builder.setClock(clock::get).setRunawayHops(0));
+    private final Hooks hooks =
+            telemetry.hooks(builder -> builder.setClock(clock::get).setRunawayHops(0));
     private final Map<String, String> incident =
             properties("traceparent", TRACEPARENT, "rpcId", path(16_000), "baggage", "big=" + repeat("x", 9_000));
 
@@ -95,6 +96,16 @@ class OperatorTest {
                 .asString()
                 .contains("errors grew from 2000 to 2001")
                 .doesNotContain("xxx");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"baggage", "rpcId", "reqId", "Request-Id"})
+    void aValueOfTheApplicationsThatGrowsUnderATracingKeyIsNamedToo(String key) {
+        String own = repeat("user=John Doe,", 100);
+
+        hooks.resend(properties(key, own), consumed -> message(properties(key, own + own)));
+
+        assertThat(telemetry.log).singleElement().asString().contains("otel.hopbound.trim=" + key + "=");
     }
 
     @Test
@@ -192,7 +203,9 @@ class OperatorTest {
 
     @Test
     void inAListTheRecordNamesTheMessagesOwnChain() {
-        new Hooks(RocketMqTracing.builder(OpenTelemetry.noop()).setRunawayHops(0).build())
+        new Hooks(RocketMqTracing.builder(OpenTelemetry.noop())
+                        .setRunawayHops(0)
+                        .build())
                 .consume(() -> true, delivered(incident), delivered(incident));
         assertThat(telemetry.log).singleElement().asString().endsWith("span_id=" + SPAN + " chain_id=" + TRACE);
     }

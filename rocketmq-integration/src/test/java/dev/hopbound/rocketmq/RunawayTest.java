@@ -1,10 +1,5 @@
 package dev.hopbound.rocketmq;
 
-import io.opentelemetry.api.trace.TraceId;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
-
 import static dev.hopbound.rocketmq.Hooks.GROUP;
 import static dev.hopbound.rocketmq.Hooks.TOPIC;
 import static dev.hopbound.rocketmq.Hooks.TRACE;
@@ -19,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hopbound.logguard.SwallowsFailures;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.sdk.metrics.data.LongPointData;
 import io.opentelemetry.sdk.metrics.data.MetricData;
@@ -27,7 +23,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -56,8 +55,10 @@ class RunawayTest {
 
         assertThat(count("hopbound.messages.runaway")).isOne();
         assertThat(warnings())
-                .containsExactly("WARNING A message on topic alerts is in a runaway loop: 22000 hops, over the limit of 10000."
-                        + " chain_id=" + TRACE + " legacy_trace_id=r-17 msg_id=7F000001 group=" + GROUP + " keys=order-1?order-2");
+                .containsExactly(
+                        "WARNING A message on topic alerts is in a runaway loop: 22000 hops, over the limit of 10000."
+                                + " chain_id=" + TRACE + " legacy_trace_id=r-17 msg_id=7F000001 group=" + GROUP
+                                + " keys=order-1?order-2");
     }
 
     @ParameterizedTest
@@ -83,7 +84,9 @@ class RunawayTest {
         }
 
         assertThat(logged).containsExactly(100, 150, 150);
-        assertThat(warnings()).extracting(line -> line.replaceAll(".*chain_id", "")).doesNotHaveDuplicates();
+        assertThat(warnings())
+                .extracting(line -> line.replaceAll(".*chain_id", ""))
+                .doesNotHaveDuplicates();
     }
 
     @ParameterizedTest

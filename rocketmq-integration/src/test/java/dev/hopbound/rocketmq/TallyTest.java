@@ -1,5 +1,12 @@
 package dev.hopbound.rocketmq;
 
+import static dev.hopbound.rocketmq.Hooks.delivered;
+import static dev.hopbound.rocketmq.Hooks.message;
+import static dev.hopbound.rocketmq.Hooks.properties;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.context.Context;
@@ -19,13 +26,6 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.toList;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-
-import static dev.hopbound.rocketmq.Hooks.delivered;
-import static dev.hopbound.rocketmq.Hooks.message;
-import static dev.hopbound.rocketmq.Hooks.properties;
 
 /** Hops on a topic without a limit do not count against another topic's, in each way that a delivery can be handled. */
 class TallyTest {
@@ -118,7 +118,8 @@ class TallyTest {
     @Test
     void aLocalRetryOfOneMessageIsNoFurtherHop() {
         start(Handling.COPY, true);
-        MessageExt order = on(ORDERS, delivered(pass(Handling.COPY, HEARTBEATS, properties("rpcId", Hooks.path(500)), ORDERS)));
+        MessageExt order =
+                on(ORDERS, delivered(pass(Handling.COPY, HEARTBEATS, properties("rpcId", Hooks.path(500)), ORDERS)));
 
         for (int attempt = 0; attempt < ROUNDS; attempt++) {
             hooks.consume(() -> false, order);
@@ -138,7 +139,8 @@ class TallyTest {
     }
 
     private void start(Handling how, boolean exempt) {
-        hooks = telemetry.hooks(builder -> builder.setBoundOnly(how == Handling.BOUND_ONLY).setRunawayHops(ORDERS, LIMIT));
+        hooks = telemetry.hooks(
+                builder -> builder.setBoundOnly(how == Handling.BOUND_ONLY).setRunawayHops(ORDERS, LIMIT));
         if (exempt) {
             hooks.tracing.setRunawayHops(HEARTBEATS, 0);
         }
@@ -180,6 +182,8 @@ class TallyTest {
     }
 
     private List<String> runaways() {
-        return telemetry.log.stream().filter(line -> line.contains("runaway loop")).collect(toList());
+        return telemetry.log.stream()
+                .filter(line -> line.contains("runaway loop"))
+                .collect(toList());
     }
 }

@@ -25,7 +25,7 @@ public enum Risk {
         if (this == LARGE) {
             return "If resends add to them, they will reach the limit.";
         }
-        return this == GROWING ? "They grow with every resend." : "";
+        return this == GROWING ? "That is how a message looks that grows with every resend." : "";
     }
 
     public String label() {

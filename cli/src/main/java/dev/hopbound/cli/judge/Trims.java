@@ -15,7 +15,7 @@ public final class Trims {
     public static final Trims NONE = new Trims();
 
     /** As much of a key's start as reads back the same from a rule, and cannot be taken for an option. */
-    private static final Pattern NAMEABLE = Pattern.compile("(?![-'\" ])[^\\p{Cc}*,\\\\]{0,128}(?<! )|");
+    private static final Pattern NAMEABLE = Pattern.compile("(?![-'\" ])[^\\p{Cc}*=,\\\\]{0,128}(?<! )|");
 
     private final Map<String, Integer> limits = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 

@@ -3,8 +3,10 @@ package dev.hopbound.cli.paste;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +22,10 @@ final class PrintedMap {
     private static final Pattern KEY_WITH_SPACES = Pattern.compile(", [^=,\"{}]{1,64}+=");
     private static final Pattern WELL_KNOWN_KEY = Pattern.compile("[A-Z_]{3,}|" + Marks.TRACING);
 
+    private static final int MOST_NAMES_COUNTED = 10_000;
+
     private final String text;
+    private final Set<String> recurring;
     private final BitSet breaks;
     private final Consumer<String> doubts;
     private final Map<String, String> properties = new LinkedHashMap<>();
@@ -31,6 +36,20 @@ final class PrintedMap {
         this.text = unwrapped.text;
         this.breaks = unwrapped.breaks;
         this.doubts = doubts;
+        this.recurring = recurringNames(text);
+    }
+
+    /** A map has each key once, so a name that keeps coming is in a value, as in a history of errors. */
+    private static Set<String> recurringNames(String text) {
+        Map<String, Integer> counts = new HashMap<>();
+        for (Matcher next = NEXT_KEY.matcher(text); next.find() && counts.size() < MOST_NAMES_COUNTED; ) {
+            if (!next.group(1).isEmpty()
+                    && !WELL_KNOWN_KEY.matcher(next.group(2)).matches()) {
+                counts.merge(next.group(2), 1, Integer::sum);
+            }
+        }
+        counts.values().removeIf(count -> count < 3);
+        return counts.keySet();
     }
 
     static Map<String, String> parse(String printed, Consumer<String> doubts) {
@@ -63,7 +82,7 @@ final class PrintedMap {
 
     private boolean endsValue(Matcher next, String key, int valueStart) {
         String nextKey = next.group(2);
-        if (nextKey.equals(key) || properties.containsKey(nextKey)) {
+        if (nextKey.equals(key) || properties.containsKey(nextKey) || recurring.contains(nextKey)) {
             return false;
         }
         // A wrap can swallow the space. But in a list such as tracestate's, a comma has none to begin with.

@@ -3,9 +3,13 @@ package dev.hopbound.cli.paste;
 import dev.hopbound.cli.output.Report;
 import java.util.BitSet;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** One long line that a terminal, an editor or a chat window broke up, joined again. */
 final class Unwrapped {
+    /** The break before such a line is the value's own. */
+    private static final Pattern STACK_FRAME = Pattern.compile("\\t(at |\\.\\.\\. \\d)|Caused by: ");
+
     final String text;
     /** The positions in {@link #text} where a line started. */
     final BitSet breaks;
@@ -34,6 +38,10 @@ final class Unwrapped {
             end = lineEnd(wrapped, start);
             boolean indented = start > 0 && (isBlank(wrapped, start + 1) || (wraps > 1 && indents == wraps));
             boolean padded = end < wrapped.length() && (isBlank(wrapped, end - 2) || (wraps > 1 && pads == wraps));
+            if (start > 0 && STACK_FRAME.matcher(wrapped).region(start, end).lookingAt()) {
+                joined.append('\n');
+                indented = false;
+            }
             int from = start;
             int to = end;
             while (indented && from < to && isBlank(wrapped, from)) {

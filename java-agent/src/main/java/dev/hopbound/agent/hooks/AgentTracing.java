@@ -1,10 +1,9 @@
 package dev.hopbound.agent.hooks;
 
-import dev.hopbound.agent.ChainsMXBean;
-
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.agent.AgentLog;
 import dev.hopbound.agent.AgentSettings;
+import dev.hopbound.agent.ChainsMXBean;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.internal.SettingsProbe;
 import dev.hopbound.internal.text.SettingText;

@@ -2,11 +2,10 @@ package dev.hopbound.internal.carrier;
 
 import dev.hopbound.internal.baggage.BaggageLimits;
 import dev.hopbound.internal.dialect.AddedFields;
-import dev.hopbound.internal.dialect.Field;
-import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.dialect.Medium;
 import dev.hopbound.internal.dialect.PathRule;
+import java.util.Collections;
 
 /** The settings that say how one propagator reads and writes. They have been checked. */
 public final class Format {
@@ -34,17 +33,16 @@ public final class Format {
         this.baggage = baggage;
         this.alwaysJaeger = alwaysJaeger;
         this.added = added;
-        this.trim = trim;
+        this.trim = trim.sparing(fields);
     }
 
     public Format on(Medium medium) {
         return new Format(depthCap, pathRule, fields, baggage, alwaysJaeger, added.on(medium), trim.on(medium));
     }
 
-    /** Returns whether nothing limits what an application or another tracer puts under this key. */
-    public boolean isUnbounded(String key) {
-        Field field = fields.find(key);
-        return (field == null || field.kind == FieldKind.OTHER || (field.isPrefix && field.dialect.sharesNames()))
-                && trim.limitOf(key) == TrimRules.NO_LIMIT;
+    /** Returns whether nothing limits this value, which under a tracing key means that it is not tracing's. */
+    public boolean isUnbounded(String key, String value) {
+        return trim.limitOf(key) == TrimRules.NO_LIMIT
+                && !CarrierView.of(Collections.singletonMap(key, value), this).isOurs(key, value);
     }
 }

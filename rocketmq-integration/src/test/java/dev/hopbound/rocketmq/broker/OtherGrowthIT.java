@@ -80,7 +80,8 @@ class OtherGrowthIT extends BrokerScenario {
 
         List<MessageExt> stored = loop(ERRORS, OtherGrowthIT::withOneMoreError);
 
-        assertThat(stored).allSatisfy(message -> assertThat(message.getProperty(ERRORS)).hasSizeLessThanOrEqualTo(1_024));
+        assertThat(stored)
+                .allSatisfy(message -> assertThat(message.getProperty(ERRORS)).hasSizeLessThanOrEqualTo(1_024));
         assertThat(stored.get(SENDS - 1).getProperty(ERRORS))
                 .startsWith(error(1))
                 .containsOnlyOnce(" bytes cut..]")

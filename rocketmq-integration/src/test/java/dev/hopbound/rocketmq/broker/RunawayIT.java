@@ -277,7 +277,9 @@ class RunawayIT extends BrokerScenario {
 
         untracedProducer().send(Messages.plain(namespace + "%" + topic, "poison"));
         MessageExt rocketMqs = stored("%DLQ%" + namespace + "%" + group, 2).get(1);
-        assertThat(letter.getProperty("RETRY_TOPIC")).isEqualTo(rocketMqs.getProperty("RETRY_TOPIC")).startsWith(namespace);
+        assertThat(letter.getProperty("RETRY_TOPIC"))
+                .isEqualTo(rocketMqs.getProperty("RETRY_TOPIC"))
+                .startsWith(namespace);
         assertThat(letter.getReconsumeTimes()).isEqualTo(rocketMqs.getReconsumeTimes());
     }
 
@@ -307,10 +309,15 @@ class RunawayIT extends BrokerScenario {
         tracing.setRunawayHops(heartbeats, 0);
         DefaultMQProducer producer = tracedProducer();
         Loop beat = new Loop(producer, Resend.COPIED_PROPERTIES, Delay.NONE, 20);
-        start(new DefaultMQPushConsumer(uniqueName("clock")), heartbeats, Listening.CONCURRENT, tracing::install, messages -> {
-            producer.send(Messages.plain(topic, "order"));
-            return beat.onMessages(messages);
-        });
+        start(
+                new DefaultMQPushConsumer(uniqueName("clock")),
+                heartbeats,
+                Listening.CONCURRENT,
+                tracing::install,
+                messages -> {
+                    producer.send(Messages.plain(topic, "order"));
+                    return beat.onMessages(messages);
+                });
         tracedConsumer(Listening.CONCURRENT, hearing(messages -> true));
 
         producer.send(Messages.plain(heartbeats, Loop.firstBody("beat")));

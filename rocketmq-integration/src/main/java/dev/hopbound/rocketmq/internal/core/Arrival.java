@@ -2,11 +2,10 @@ package dev.hopbound.rocketmq.internal.core;
 
 import dev.hopbound.Chain;
 import dev.hopbound.internal.log.Printable;
-import org.jspecify.annotations.Nullable;
-
 import dev.hopbound.rocketmq.Mode;
 import io.opentelemetry.context.Context;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One message as it came, until its delivery is open. */
 public final class Arrival {

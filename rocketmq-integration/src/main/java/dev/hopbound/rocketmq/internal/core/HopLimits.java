@@ -1,7 +1,8 @@
 package dev.hopbound.rocketmq.internal.core;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
 
 /** The hops that a chain may make on each topic before it counts as a runaway loop. They can change while messages flow. */
 public final class HopLimits {

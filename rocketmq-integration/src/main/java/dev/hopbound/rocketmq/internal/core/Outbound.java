@@ -140,7 +140,8 @@ public final class Outbound {
             return own;
         }
         Counting counting = Counting.in(delivery);
-        return Tally.in(Tally.afterDelivery(extracted, counting != Counting.NONE ? counting : Counting.in(ThreadScope.innermost())));
+        return Tally.in(Tally.afterDelivery(
+                extracted, counting != Counting.NONE ? counting : Counting.in(ThreadScope.innermost())));
     }
 
     private static Edit bound(Draft draft, HeaderEditor<Map<String, String>> editor) {
@@ -178,7 +179,7 @@ public final class Outbound {
             String key = before.getKey();
             String value = draft.get(key);
             int bytes = value == null ? 0 : Utf8.length(value);
-            if (bytes > before.getValue() && parts.format.isUnbounded(key)) {
+            if (value != null && bytes > before.getValue() && parts.format.isUnbounded(key, value)) {
                 warnings.grown(send.destination.topic, key, before.getValue(), bytes);
                 try {
                     parts.metrics.grown(send.destination, key);

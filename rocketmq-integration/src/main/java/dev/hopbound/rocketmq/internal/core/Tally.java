@@ -1,14 +1,15 @@
 package dev.hopbound.rocketmq.internal.core;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hopbound.Chain;
 import dev.hopbound.internal.ReceivedState;
+import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.text.Ascii;
 import io.opentelemetry.context.Context;
-import dev.hopbound.internal.dialect.Field;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Which of a chain's hops count. It has none until it is delivered on a topic without a limit, and until then all do.
@@ -19,8 +20,8 @@ import static java.util.Objects.requireNonNull;
 public final class Tally {
     private static final int DIGITS = 8;
     private static final Tally EMPTY = new Tally(0, 0);
-    private static final Field FIELD = requireNonNull(
-            new FieldTable(Collections.emptyList(), Collections.emptyList()).find(FieldTable.TALLY));
+    private static final Field FIELD =
+            requireNonNull(new FieldTable(Collections.emptyList(), Collections.emptyList()).find(FieldTable.TALLY));
 
     private final int limited;
     private final int exemptAt;

@@ -1,6 +1,5 @@
 package dev.hopbound.rocketmq.internal.core;
 
-import dev.hopbound.Chain;
 import dev.hopbound.internal.carrier.Growth;
 import dev.hopbound.internal.log.Guard;
 import dev.hopbound.internal.log.Printable;

@@ -1,9 +1,5 @@
 package dev.hopbound.rocketmq.internal.runaway;
 
-import java.nio.ByteBuffer;
-import org.apache.rocketmq.client.ClientConfig;
-import org.apache.rocketmq.common.message.MessageDecoder;
-
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.rocketmq.internal.Metric;
@@ -11,17 +7,20 @@ import dev.hopbound.rocketmq.internal.core.Bookkeeping;
 import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Outcome;
 import dev.hopbound.rocketmq.internal.core.Warnings;
+import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.producer.MessageQueueSelector;
 import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageConst;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 
 /** Puts runaway messages into one push consumer's dead-letter queue. */
@@ -122,12 +121,14 @@ public final class DeadLetters {
         stored.setTopic(message.getTopic());
         stored.setSysFlag(message.getSysFlag());
         stored.setBody(message.getBody());
-        return MessageDecoder.decode(ByteBuffer.wrap(MessageDecoder.encode(stored, false))).getBody();
+        return MessageDecoder.decode(ByteBuffer.wrap(MessageDecoder.encode(stored, false)))
+                .getBody();
     }
 
     private boolean leavesBodiesCompressed() throws ReflectiveOperationException {
         try {
-            return !(Boolean) ClientConfig.class.getMethod("isDecodeDecompressBody").invoke(consumer);
+            return !(Boolean)
+                    ClientConfig.class.getMethod("isDecodeDecompressBody").invoke(consumer);
         } catch (NoSuchMethodException beforeVersion5) {
             return false;
         }

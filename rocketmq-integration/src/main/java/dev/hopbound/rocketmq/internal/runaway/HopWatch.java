@@ -1,21 +1,18 @@
 package dev.hopbound.rocketmq.internal.runaway;
 
-import dev.hopbound.rocketmq.internal.core.HopLimits;
-import dev.hopbound.rocketmq.internal.core.Tally;
-import dev.hopbound.rocketmq.internal.core.TracingParts;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.Chain;
 import dev.hopbound.internal.Contexts;
-import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.RunawayAction;
 import dev.hopbound.rocketmq.internal.Metric;
 import dev.hopbound.rocketmq.internal.core.Arrival;
 import dev.hopbound.rocketmq.internal.core.Delivery;
-import dev.hopbound.rocketmq.internal.core.PerTopic;
+import dev.hopbound.rocketmq.internal.core.HopLimits;
+import dev.hopbound.rocketmq.internal.core.Tally;
 import dev.hopbound.rocketmq.internal.core.ThreadScope;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.TracingSettings;
 import dev.hopbound.rocketmq.internal.core.Warnings;
 import java.util.function.BiConsumer;
@@ -103,7 +100,8 @@ public final class HopWatch<M> {
         if (set == HopLimits.EXEMPT || hops <= limit) {
             return null;
         }
-        int counted = isSet ? Tally.againstLimit(arrival.extracted, hops) : Tally.againstDefault(arrival.extracted, hops);
+        int counted =
+                isSet ? Tally.againstLimit(arrival.extracted, hops) : Tally.againstDefault(arrival.extracted, hops);
         return counted > limit
                 ? Runaway.overLimit(arrival, hops, counted, limit, isSet && action == RunawayAction.DEAD_LETTER)
                 : null;

@@ -1,5 +1,7 @@
 package dev.hopbound.rocketmq.internal.runaway;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.hopbound.Chain;
 import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.log.Printable;
@@ -11,7 +13,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
-import static java.util.Objects.requireNonNull;
 
 /** The chains that an operator has asked to have dead-lettered, by any id that the logs show. */
 public final class ParkedChains {
@@ -51,7 +52,8 @@ public final class ParkedChains {
         String typed = SettingText.unquoted(requireNonNull(id, "id"));
         // Every message without a trace has an id of zeros.
         if (typed.length() > MAX_ID_LENGTH || typed.matches("0*") || !typed.matches("[^\\p{Z}\\p{C}]+")) {
-            throw new IllegalArgumentException("A chain is parked by its chain id or a trace id, not by '" + Printable.of(id) + "'");
+            throw new IllegalArgumentException(
+                    "A chain is parked by its chain id or a trace id, not by '" + Printable.of(id) + "'");
         }
         return typed;
     }
@@ -59,6 +61,8 @@ public final class ParkedChains {
     /** Jaeger leaves out the leading zeros of a trace id. */
     private static String keyOf(String id) {
         String key = id.toLowerCase(Locale.ROOT);
-        return key.length() <= 16 && key.matches("[0-9a-f]+") ? TraceId.getInvalid().substring(key.length()) + key : key;
+        return key.length() <= 16 && key.matches("[0-9a-f]+")
+                ? TraceId.getInvalid().substring(key.length()) + key
+                : key;
     }
 }

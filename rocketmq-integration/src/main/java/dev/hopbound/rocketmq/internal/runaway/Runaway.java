@@ -27,7 +27,11 @@ public final class Runaway {
         Chain chain = Chain.fromContext(arrival.extracted);
         // A service without Hopbound can restart the chain id, but keeps its own trace id.
         String id = chain.getLegacyTraceId() != null ? chain.getLegacyTraceId() : chain.getId();
-        this.identity = (id.equals(TraceId.getInvalid()) ? destination.topic : id) + ' ' + stops + ' ' + (hops - Tally.sinceParking(arrival.extracted, hops));
+        this.identity = (id.equals(TraceId.getInvalid()) ? destination.topic : id)
+                + ' '
+                + stops
+                + ' '
+                + (hops - Tally.sinceParking(arrival.extracted, hops));
     }
 
     static Runaway parkedById(Arrival arrival, int hops) {
@@ -35,9 +39,11 @@ public final class Runaway {
     }
 
     static Runaway overLimit(Arrival arrival, int hops, int counted, int limit, boolean stops) {
-        String which = counted == Tally.sinceParking(arrival.extracted, hops) ? " since its replay" : " of them counted";
+        String which =
+                counted == Tally.sinceParking(arrival.extracted, hops) ? " since its replay" : " of them counted";
         String part = counted == hops ? "" : ", " + counted + which;
-        return new Runaway(arrival, hops, "runaway loop: " + hops + " hops" + part + ", over the limit of " + limit, stops);
+        return new Runaway(
+                arrival, hops, "runaway loop: " + hops + " hops" + part + ", over the limit of " + limit, stops);
     }
 
     /** Returns what is the same for every round of a loop, until it is stopped or replayed. */
