@@ -17,6 +17,8 @@
     <module.name>dev.hopbound.spring</module.name>
     <!-- The oldest that is supported. The adoption projects run the newer ones. -->
     <spring-boot.version>2.7.18</spring-boot.version>
+    <!-- Actuator binds an operation's arguments by their names. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
 
   <dependencies>
@@ -56,16 +58,10 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-tracing-bridge-otel</artifactId>
-      <version>1.5.4</version>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-actuator</artifactId>
+      <version>${spring-boot.version}</version>
       <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.cloud</groupId>
@@ -115,7 +111,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Each for one interface, which Boot 4 moved. -->
+    <!-- Each for one interface, which Boot 4 moved. The first also has the condition for an endpoint. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-actuator-autoconfigure</artifactId>
@@ -171,6 +167,19 @@
             <!-- It has its own copies of some of the remoting client's classes. -->
             <exclude>org.apache.rocketmq:rocketmq-client-java</exclude>
           </classpathDependencyExcludes>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-actuator-autoconfigure</artifactId>
+              <version>${spring-boot.version}</version>
+              <exclusions>
+                <exclusion>
+                  <groupId>*</groupId>
+                  <artifactId>*</artifactId>
+                </exclusion>
+              </exclusions>
+            </dependency>
+          </additionalClasspathDependencies>
           <systemPropertyVariables>
             <rocketmq.log.root>${project.build.directory}/logs</rocketmq.log.root>
           </systemPropertyVariables>

@@ -3,8 +3,10 @@ package dev.hopbound.rocketmq;
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
+import dev.hopbound.rocketmq.internal.TracingAccess;
 import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Inbound;
+import dev.hopbound.rocketmq.internal.core.PartsAccess;
 import dev.hopbound.rocketmq.internal.core.PropertyLimit;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.TracingSettings;
@@ -39,12 +41,17 @@ import org.jspecify.annotations.Nullable;
  * nothing but errors that are fatal to the JVM, unless {@linkplain GrpcTracingBuilder#setStrict strict} is on.
  */
 public final class GrpcTracing {
+    static {
+        TracingAccess.provide(GrpcTracing.class, tracing -> tracing.access);
+    }
+
     private final TracingParts parts;
     private final boolean strict;
     private final HopWatch<MessageView> hopWatch;
     private final Inbound inbound;
     private final GrpcReceiver receiver;
     private final Unacknowledged unacknowledged;
+    private final TracingAccess access;
 
     GrpcTracing(GrpcTracingBuilder builder) {
         TracingSettings settings = builder.settings;
@@ -54,6 +61,7 @@ public final class GrpcTracing {
         inbound = new Inbound(parts, settings);
         receiver = new GrpcReceiver(inbound, hopWatch, parts.warnings);
         unacknowledged = new Unacknowledged(settings.nanoClock);
+        access = new PartsAccess(parts, settings, hopWatch::action);
     }
 
     /** Returns tracing with the default settings, and any {@code otel.hopbound.*} ones that the system has. */

@@ -61,7 +61,7 @@ public final class GrpcTracingBuilder {
         return this;
     }
 
-    /** Sets whether a message is processed with {@code trace_id}, {@code chain_id} and {@code rpcId} in SLF4J's MDC. */
+    /** Sets whether a message is processed with the ids of its trace and chain in SLF4J's MDC. */
     public GrpcTracingBuilder setMdcEnabled(boolean mdcEnabled) {
         settings.setMdcEnabled(mdcEnabled);
         return this;

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
 import dev.hopbound.rocketmq.internal.StarterAccess;
+import dev.hopbound.rocketmq.internal.TracingAccess;
 import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Inbound;
 import dev.hopbound.rocketmq.internal.core.Outcome;
+import dev.hopbound.rocketmq.internal.core.PartsAccess;
 import dev.hopbound.rocketmq.internal.core.PerTopic;
 import dev.hopbound.rocketmq.internal.core.PropertyLimit;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
@@ -54,6 +56,7 @@ import org.jspecify.annotations.Nullable;
 public final class RocketMqTracing {
     static {
         StarterAccess.set(new Access());
+        TracingAccess.provide(RocketMqTracing.class, tracing -> tracing.access);
     }
 
     private final PerTopic<Mode> modes;
@@ -61,6 +64,7 @@ public final class RocketMqTracing {
     private final SendHook sendHook;
     private final ConsumeHook consumeHook;
     private final StrictHook strictHook;
+    private final TracingAccess access;
     private final Installations.Owner identity = new Installations.Owner();
 
     RocketMqTracing(RocketMqTracingBuilder builder) {
@@ -71,6 +75,7 @@ public final class RocketMqTracing {
         sendHook = new SendHook(parts, new SendsInFlight(settings.nanoClock, builder.maxSendsInFlight));
         consumeHook = new ConsumeHook(new Receiver(new Inbound(parts, settings), hopWatch, parts.warnings));
         strictHook = new StrictHook(parts, settings.strict);
+        access = new PartsAccess(parts, settings, hopWatch::action);
     }
 
     /** Returns tracing with the default settings, and any {@code otel.hopbound.*} ones that the system has. */
@@ -241,11 +246,6 @@ public final class RocketMqTracing {
         @Override
         public void markAsBean(Object tracing) {
             ((RocketMqTracing) tracing).identity.isStarters = true;
-        }
-
-        @Override
-        public boolean enforcesByDefault(Object tracing) {
-            return ((RocketMqTracing) tracing).modes.general() == Mode.ENFORCE;
         }
 
         @Override

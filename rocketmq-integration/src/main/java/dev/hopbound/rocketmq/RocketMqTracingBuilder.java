@@ -65,7 +65,7 @@ public final class RocketMqTracingBuilder {
         return this;
     }
 
-    /** Sets whether listeners run with {@code trace_id}, {@code chain_id} and {@code rpcId} in SLF4J's MDC. */
+    /** Sets whether listeners run with the ids of their trace and chain in SLF4J's MDC. */
     public RocketMqTracingBuilder setMdcEnabled(boolean mdcEnabled) {
         settings.setMdcEnabled(mdcEnabled);
         return this;

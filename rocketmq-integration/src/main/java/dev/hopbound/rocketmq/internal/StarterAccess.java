@@ -28,9 +28,6 @@ public abstract class StarterAccess {
     /** Makes another tracing's {@code install} warn, and not throw, on a client that has this one's hooks. */
     public abstract void markAsBean(Object tracing);
 
-    /** Returns whether topics with no mode of their own are enforced at this moment. */
-    public abstract boolean enforcesByDefault(Object tracing);
-
     /** Returns a context without its span and whatever came with its delivery. The application's keys stay. */
     public abstract Context withoutDelivery(Context context);
 

@@ -14,11 +14,9 @@ import org.springframework.core.Ordered;
 
 /** Installs the hooks on each bean that is a remoting client, between its creation and its init method. */
 final class ClientBeans implements BeanPostProcessor, Ordered {
-    private final BeanFactory beans;
     private final HookInstaller<RocketMqTracing> installer;
 
     ClientBeans(BeanFactory beans) {
-        this.beans = beans;
         this.installer = installer(beans);
     }
 
@@ -42,8 +40,6 @@ final class ClientBeans implements BeanPostProcessor, Ordered {
             installer.leaveAlone(bean(name), HookInstaller.PULLED);
         } else if (bean instanceof RocketMqTracing) {
             StarterAccess.get().markAsBean(bean);
-            beans.getBean(GeneralMode.class)
-                    .follow(() -> StarterAccess.get().enforcesByDefault((RocketMqTracing) bean));
         }
         return bean;
     }

@@ -1,7 +1,11 @@
 package dev.hopbound.spring.internal;
 
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -12,7 +16,7 @@ import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.util.ClassUtils;
 
 /** Says at start-up what has the hooks, and warns of the clients that do not. */
-final class Coverage implements ApplicationListener<ContextRefreshedEvent> {
+public final class Coverage implements ApplicationListener<ContextRefreshedEvent> {
     private static final Logger logger = Logger.getLogger(Coverage.class.getName());
 
     static final String REMOTING_CLIENT = "org.apache.rocketmq.client.producer.DefaultMQProducer";
@@ -46,6 +50,7 @@ final class Coverage implements ApplicationListener<ContextRefreshedEvent> {
     private final ApplicationContext context;
     private final Set<Client> covered = EnumSet.noneOf(Client.class);
     private final Set<String> hooked = new LinkedHashSet<>();
+    private final Map<String, String> reasonsForLeaving = new LinkedHashMap<>();
     private boolean reported;
 
     Coverage(ApplicationContext context) {
@@ -66,7 +71,23 @@ final class Coverage implements ApplicationListener<ContextRefreshedEvent> {
         hooked(client, what);
     }
 
-    void leftAlone(String what, String why, @Nullable Throwable cause) {
+    /** Returns what has the hooks, in the words of the log. */
+    public synchronized List<String> hookedClients() {
+        return new ArrayList<>(hooked);
+    }
+
+    /** Returns what does not, and why. */
+    public synchronized Map<String, String> clientsLeftAlone() {
+        return new LinkedHashMap<>(reasonsForLeaving);
+    }
+
+    /** Returns whether it has hooked a gRPC client. */
+    public synchronized boolean hasGrpcClients() {
+        return covered.contains(Client.GRPC);
+    }
+
+    synchronized void leftAlone(String what, String why, @Nullable Throwable cause) {
+        reasonsForLeaving.put(what, why);
         logger.log(Level.WARNING, "Hopbound leaves " + what + " as it is: " + why, cause);
     }
 

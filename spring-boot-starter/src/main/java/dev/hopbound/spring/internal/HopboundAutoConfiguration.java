@@ -62,11 +62,16 @@ public final class HopboundAutoConfiguration {
     }
 
     @Bean
-    GeneralMode hopboundGeneralMode(Environment environment) {
+    static Tracings hopboundTracings(Environment environment) {
+        return new Tracings(new SpringSettings(environment));
+    }
+
+    @Bean
+    GeneralMode hopboundGeneralMode(Environment environment, Tracings tracings) {
         SpringSettings settings = new SpringSettings(environment);
         // Here, since an application may replace the propagator's bean.
         settings.warnOfMisspeltLongNames();
-        return new GeneralMode(settings);
+        return new GeneralMode(settings, tracings::leading);
     }
 
     @Bean
@@ -91,11 +96,12 @@ public final class HopboundAutoConfiguration {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(name = {LogCorrelation.BRIDGE, "org.slf4j.MDC"})
+    @ConditionalOnClass(name = "org.slf4j.MDC")
     static final class Logs {
         @Bean
-        ChainIdInMdc hopboundChainIdInMdc(GeneralMode mode) {
-            return new ChainIdInMdc(mode);
+        @Lazy(false)
+        DisposableBean hopboundMdc(GeneralMode mode, Tracings tracings) {
+            return MdcStorage.serve(mode, tracings);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.hopbound.spring.internal;
 
+import dev.hopbound.rocketmq.internal.Mdc;
 import java.util.Collections;
 import java.util.Objects;
 import org.springframework.boot.context.event.ApplicationEnvironmentPreparedEvent;
@@ -16,7 +17,7 @@ import org.springframework.util.ClassUtils;
  * environment post-processors.
  */
 public final class LogCorrelation implements ApplicationListener<ApplicationEnvironmentPreparedEvent>, Ordered {
-    static final String BRIDGE = "io.micrometer.tracing.otel.bridge.EventListener";
+    private static final String BRIDGE = "io.micrometer.tracing.otel.bridge.EventListener";
 
     private static final String PROPERTY = "logging.pattern.correlation";
 
@@ -24,7 +25,7 @@ public final class LogCorrelation implements ApplicationListener<ApplicationEnvi
     private static final String BOOTS_SOURCE = "logCorrelation";
 
     /** In brackets of its own, so that whatever parses Boot's still finds them. */
-    private static final String CHAIN_ID = "%correlationId{" + ChainIdInMdc.KEY + "(32)}";
+    private static final String CHAIN_ID = "%correlationId{" + Mdc.CHAIN_ID + "(32)}";
 
     /** After the configuration files have been read, and before logging is set up. */
     @Override
@@ -42,7 +43,7 @@ public final class LogCorrelation implements ApplicationListener<ApplicationEnvi
                 && !environment.containsProperty("LOG_CORRELATION_PATTERN")
                 && !"false".equalsIgnoreCase(environment.getProperty(SpringSettings.ENABLED))
                 && ClassUtils.isPresent(BRIDGE, event.getSpringApplication().getClassLoader())
-                && new GeneralMode(new SpringSettings(environment)).enforces()) {
+                && new GeneralMode(new SpringSettings(environment), () -> null).enforces()) {
             String pattern = Objects.toString(boots.getProperty(PROPERTY), "%correlationId") + CHAIN_ID;
             environment
                     .getPropertySources()

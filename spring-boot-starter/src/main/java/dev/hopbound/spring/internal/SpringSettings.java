@@ -26,6 +26,7 @@ final class SpringSettings implements Function<String, @Nullable String> {
     static final String ENABLED = "hopbound.enabled";
     static final String MODE = "otel.hopbound.rocketmq.mode";
 
+    private static final String MDC = "otel.hopbound.rocketmq.mdc.enabled";
     private static final String MICROMETER = "otel.hopbound.micrometer.enabled";
     private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("hopbound");
 
@@ -56,9 +57,17 @@ final class SpringSettings implements Function<String, @Nullable String> {
     }
 
     boolean isMicrometerEnabled() {
-        AtomicBoolean enabled = new AtomicBoolean(true);
-        new Settings(this).readBoolean(MICROMETER, enabled::set);
-        return enabled.get();
+        return isOn(MICROMETER, true);
+    }
+
+    boolean isMdcEnabled() {
+        return isOn(MDC, false);
+    }
+
+    private boolean isOn(String setting, boolean byDefault) {
+        AtomicBoolean on = new AtomicBoolean(byDefault);
+        new Settings(this).readBoolean(setting, on::set);
+        return on.get();
     }
 
     /**

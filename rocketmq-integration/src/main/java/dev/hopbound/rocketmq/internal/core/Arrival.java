@@ -3,6 +3,7 @@ package dev.hopbound.rocketmq.internal.core;
 import dev.hopbound.Chain;
 import dev.hopbound.internal.log.Printable;
 import dev.hopbound.rocketmq.Mode;
+import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.context.Context;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ public final class Arrival {
     public final Mode mode;
     public final Destination destination;
     public final Context extracted;
+    public final int hops;
 
     /** Whether it is stored so near the limit that the broker may not take it back. */
     public final boolean atLimit;
@@ -28,8 +30,14 @@ public final class Arrival {
         this.destination = destination;
         this.properties = properties;
         this.extracted = extracted;
+        this.hops = Chain.fromContext(extracted).getHops();
         this.atLimit = atLimit;
         this.size = destination.sizeOf(properties);
+    }
+
+    /** Returns the bytes of its properties, also where no metric needs them. Call it before they are compacted. */
+    int bytes() {
+        return size > 0 ? size : PropertyBudget.sizeOf(properties);
     }
 
     /** Returns what a person can search for this message by. */

@@ -1,5 +1,6 @@
 package dev.hopbound.rocketmq.internal.core;
 
+import dev.hopbound.rocketmq.internal.Mdc;
 import io.opentelemetry.context.Context;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -60,7 +61,7 @@ public final class Delivery extends Operation {
     void setMdc(Context logged) {
         opener = Thread.currentThread();
         try {
-            mdc = new Mdc(logged);
+            mdc = new Mdc(logged, true);
         } catch (Throwable e) {
             failed(MDC_FAILURE, e);
         }

@@ -11,7 +11,7 @@ public final class HopLimits {
     /** Stands for the limit of a topic that has been given none. */
     public static final int UNSET = -1;
 
-    private final PerTopic<Integer> limits;
+    final PerTopic<Integer> limits;
 
     HopLimits(TracingSettings settings) {
         limits = new PerTopic<>(settings.runawayHops, settings.topicRunawayHops);

@@ -9,6 +9,7 @@ import dev.hopbound.internal.carrier.Growth;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.Metric;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
+import dev.hopbound.rocketmq.internal.RecentChains;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.context.Context;
@@ -44,6 +45,10 @@ public final class Inbound {
         boolean atLimit = mostBytes > parts.limit.budget && parts.limit.isInDangerZone(properties);
         Arrival arrival = new Arrival(mode, destination, properties, extracted, atLimit);
         arrival.large = mostBytes < Growth.LARGE_BYTES ? LargeValues.NONE : LargeValues.of(properties);
+        RecentChains recent = parts.recentChains;
+        if (recent != null) {
+            recent.offer(topic, group, extracted, properties, arrival.hops, arrival.bytes());
+        }
         if (compacts && mode == Mode.ENFORCE && mayShrink(arrival)) {
             // The client's fallback resend uses this map, which is what frees a stuck queue.
             parts.editor.compact(properties);

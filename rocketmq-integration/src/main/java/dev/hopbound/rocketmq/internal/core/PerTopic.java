@@ -1,6 +1,7 @@
 package dev.hopbound.rocketmq.internal.core;
 
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,11 @@ public final class PerTopic<T> {
 
     public T general() {
         return general;
+    }
+
+    /** Returns a copy of the values of single topics, by name. */
+    Map<String, T> topics() {
+        return new TreeMap<>(byTopic);
     }
 
     boolean hasTopics() {

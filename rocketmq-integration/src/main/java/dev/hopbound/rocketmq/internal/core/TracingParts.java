@@ -9,6 +9,7 @@ import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.Medium;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
+import dev.hopbound.rocketmq.internal.RecentChains;
 import dev.hopbound.rocketmq.internal.Recorder;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.propagation.TextMapPropagator;
@@ -32,6 +33,10 @@ public final class TracingParts {
     final Metrics metrics;
     final PropertyLimit limit;
     final Format format;
+    final HopboundPropagator propagator;
+
+    /** Null unless somebody reads them. */
+    volatile @Nullable RecentChains recentChains;
 
     public TracingParts(TracingSettings settings, PropertyLimit limit) {
         OpenTelemetry openTelemetry = settings.openTelemetry;
@@ -39,8 +44,7 @@ public final class TracingParts {
         warnings = new Warnings(settings.nanoClock, limit);
         modes = new PerTopic<>(settings.mode, settings.topicModes);
         hopLimits = new HopLimits(settings);
-        HopboundPropagator propagator =
-                settings.propagator != null ? settings.propagator : propagatorOf(openTelemetry, warnings);
+        propagator = settings.propagator != null ? settings.propagator : propagatorOf(openTelemetry, warnings);
         editor = PropertyBudget.editor(propagator, PropertyBudget.limits(PropertyBudget.BUDGET));
         format = Codec.of(propagator).format.on(Medium.ROCKETMQ);
         spans = settings.boundOnly

@@ -22,11 +22,11 @@ public final class TracingSettings {
     public static final String RUNAWAY_HOPS = "otel.hopbound.rocketmq.runaway.hops";
     public static final String TOPIC_RUNAWAY_HOPS = "otel.hopbound.rocketmq.runaway.topic.hops";
     public static final String RUNAWAY_ACTION = "otel.hopbound.rocketmq.runaway.action";
-    private static final String MODE = "otel.hopbound.rocketmq.mode";
-    private static final String TOPIC_MODES = "otel.hopbound.rocketmq.topic.modes";
-    private static final String STRICT = "otel.hopbound.rocketmq.strict";
-    private static final String BOUND_ONLY = "otel.hopbound.rocketmq.bound.only";
-    private static final String MDC = "otel.hopbound.rocketmq.mdc.enabled";
+    static final String MODE = "otel.hopbound.rocketmq.mode";
+    static final String TOPIC_MODES = "otel.hopbound.rocketmq.topic.modes";
+    static final String STRICT = "otel.hopbound.rocketmq.strict";
+    static final String BOUND_ONLY = "otel.hopbound.rocketmq.bound.only";
+    static final String MDC = "otel.hopbound.rocketmq.mdc.enabled";
 
     final OpenTelemetry openTelemetry;
     final Map<String, Mode> topicModes = new HashMap<>();

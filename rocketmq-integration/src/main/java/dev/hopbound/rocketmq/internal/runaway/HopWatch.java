@@ -46,13 +46,17 @@ public final class HopWatch<M> {
         this.action = settings.runawayAction;
     }
 
+    public RunawayAction action() {
+        return action;
+    }
+
     public void setAction(RunawayAction action) {
         this.action = requireNonNull(action, TracingSettings.RUNAWAY_ACTION);
     }
 
     /** Returns the runaway, if the message is one that is to be dead-lettered. */
     public @Nullable Runaway watch(Delivery delivery, Arrival arrival, M message) {
-        int hops = Chain.fromContext(arrival.extracted).getHops();
+        int hops = arrival.hops;
         Runaway runaway = runawayOf(arrival, hops);
         BiConsumer<M, Chain> due = hops > listenerHops ? listener : null;
         if (runaway == null && due == null) {

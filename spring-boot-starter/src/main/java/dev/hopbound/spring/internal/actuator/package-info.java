@@ -1,0 +1,2 @@
+/** The Actuator endpoint. Not API. */
+package dev.hopbound.spring.internal.actuator;
