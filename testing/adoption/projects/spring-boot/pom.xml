@@ -46,6 +46,19 @@
 
   <profiles>
     <profile>
+      <id>web</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-web</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-actuator</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>tracing-3</id>
       <dependencies>
         <dependency>

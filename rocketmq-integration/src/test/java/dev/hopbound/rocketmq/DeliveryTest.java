@@ -84,23 +84,25 @@ class DeliveryTest {
     }
 
     @Test
-    void theMdcIsSetAroundTheListenerAndRestored() {
+    void theMdcIsSetAroundTheListenerBesideTheApplicationsEntries() {
         Map<String, String> seen = new HashMap<>();
-        MDC.put("trace_id", "outer");
+        MDC.put("chain_id", "outer");
         try {
             hooks.consume(
                     () -> {
                         seen.putAll(MDC.getCopyOfContextMap());
                         throw new IllegalStateException();
                     },
-                    delivered(properties("traceparent", TRACEPARENT, "rpcId", path(500))));
-            assertThat(MDC.getCopyOfContextMap()).containsOnly(entry("trace_id", "outer"));
+                    delivered(properties("traceparent", TRACEPARENT, "rpcId", path(500), "reqId", "r-1")));
+            assertThat(MDC.getCopyOfContextMap()).containsOnly(entry("chain_id", "outer"));
         } finally {
             MDC.clear();
         }
         assertThat(seen)
                 .containsEntry("trace_id", telemetry.spans().get(0).getTraceId())
-                .containsEntry("chain_id", TRACE);
+                .containsEntry("chainId", TRACE)
+.containsEntry("reqId", "r-1")
+.containsEntry("chain_id", "outer");
         assertThat(seen.get("rpcId")).startsWith("1.0.").endsWith(".200000500");
     }
 

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /** What the tests of Spring Boot services share. */
 final class BootService {
-    private static final Pattern PORT = Pattern.compile("Tomcat started on port (\\d+) ");
+    private static final Pattern PORT = Pattern.compile("Tomcat started on port(?:\\(s\\):)? (\\d+) ");
+    private static final Pattern STARTED = Pattern.compile(" seconds \\((process|JVM) running for ");
     private static final HttpClient HTTP =
             HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
@@ -24,7 +25,7 @@ final class BootService {
                 .set("rocketmq.producer.group", "standard")
                 .set("rocketmq.producer.send-message-timeout", 30_000)
                 .set("hopbound.depth.cap", ResendChain.DEPTH_CAP);
-        return variant.equals("2.7") ? service : service.onJava17();
+        return variant.startsWith("2.7") ? service : service.onJava17();
     }
 
     /** No root is sampled, so a trace after the depth cap is there only if Hopbound's sampler is in place. */
@@ -42,7 +43,7 @@ final class BootService {
     }
 
     static void awaitStarted(Service service) {
-        service.await("the start", () -> service.output().contains(" seconds (process running for "));
+        service.await("the start", () -> STARTED.matcher(service.output()).find());
     }
 
     static String port(Service service) {
@@ -54,13 +55,16 @@ final class BootService {
 
     /** Returns the body of the answer, which must be a success. */
     static String request(Service service, String method, String path, Map<String, String> headers) throws Exception {
+        HttpResponse<String> response = exchange(service, method, path, headers);
+        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
+        return response.body();
+    }
+
+    static HttpResponse<String> exchange(Service service, String method, String path, Map<String, String> headers) throws Exception {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port(service) + path))
                 .method(method, HttpRequest.BodyPublishers.noBody());
         headers.forEach(request::header);
 
-        HttpResponse<String> response = HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
-
-        assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-        return response.body();
+        return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
 }

@@ -32,6 +32,9 @@ class MonitoringIT {
     /** Both services have a hop listener that throws past 100 hops. */
     private static final int LEVELS_THAT_FAIL_THE_LISTENER = 200;
 
+    /** More than 99 for each message of the loop. */
+    private static final int HEALTHY = 500;
+
     private static final int RUNAWAY_HOPS = 1_000;
     private static final int LEVELS_AT_THE_LIMIT = 16_000;
 
@@ -50,7 +53,7 @@ class MonitoringIT {
     @Test
     void everyQueryWorksWithMicrometerAndWithOpenTelemetrysExporter(SharedBroker broker) throws Exception {
         String exporterPort = freePort();
-        try (Service micrometer = withMicrometer(broker);
+        try (Service micrometer = watched(withMicrometer(broker).set("spring.profiles.active", "failing"));
                 Service openTelemetry = withOpenTelemetry(broker, exporterPort)) {
             List<Service> services = List.of(micrometer, openTelemetry);
             for (Service service : services) {
@@ -71,6 +74,53 @@ class MonitoringIT {
                 }
             }
         }
+    }
+
+    @Test
+    void oneLoopAmongHealthyTrafficShowsAndAlertsWithDefaultSettings(SharedBroker broker) throws Exception {
+        try (Service service = withMicrometer(broker).unset("hopbound.depth.cap")) {
+            service.shared.send(service.topic, "001", ResendChain.legacyProperties(1));
+            service.start();
+            Target target = new Target(service.topic, BootService.port(service), "/actuator/prometheus");
+            try (Prometheus prometheus = new Prometheus(SHIPPED.resolve("alerts.yml"), List.of(target))) {
+                // A rate leaves out what came before the first scrape.
+                awaitDeliveries(prometheus, service, 2);
+                for (int i = 0; i < HEALTHY; i++) {
+                    service.shared.send(service.topic, "000", ResendChain.legacyProperties(3));
+                }
+                awaitDeliveries(prometheus, service, 2 + HEALTHY);
+                awaitPanel(prometheus, service, "Longest chain", "== 3");
+                awaitPanel(prometheus, service, "Largest properties", "<= 1024");
+
+                service.shared.send(service.topic, "000", ResendChain.legacyProperties(10_000));
+                awaitPanel(prometheus, service, "Longest chain", "== 10000");
+                awaitPanel(prometheus, service, "Largest properties", "== 24576");
+                noAlertHasFired(prometheus, service);
+
+                service.shared.send(service.topic, "001", ResendChain.legacyProperties(10_000));
+                assertThat(awaitAlert(prometheus, service, "HopboundRunawayChain", 1))
+                        .contains("A chain on " + service.topic);
+                awaitPanel(prometheus, service, "Longest chain", "== 100000");
+                awaitPanel(prometheus, service, "Runaway deliveries", ">= 1");
+                awaitPanel(prometheus, service, "Hops of a chain, 99th percentile", "<= 3");
+            }
+        }
+    }
+
+    private static void awaitPanel(Prometheus prometheus, Service service, String title, String comparison)
+            throws IOException {
+        JsonNode panel = dashboard()
+                .get("panels")
+                .valueStream()
+                .filter(each -> each.get("title").asText().equals(title))
+                .findFirst()
+                .orElseThrow();
+        String query = "(" + filledIn(panel.at("/targets/0/expr").asText(), service) + ") " + comparison;
+        service.await(title + " " + comparison, () -> !prometheus.query(query).isEmpty());
+    }
+
+    private static JsonNode dashboard() throws IOException {
+        return new ObjectMapper().readTree(SHIPPED.resolve("dashboard.json").toFile());
     }
 
     private static void noAlertHasFired(Prometheus prometheus, Service service) throws Exception {
@@ -113,8 +163,7 @@ class MonitoringIT {
         service.shared.send(service.topic, "003", properties);
         awaitDeliveries(prometheus, service, ResendChain.RESENDS + 1 + 5 + 4);
 
-        JsonNode dashboard =
-                new ObjectMapper().readTree(SHIPPED.resolve("dashboard.json").toFile());
+        JsonNode dashboard = dashboard();
         List<JsonNode> panelQueries = dashboard.findParents("expr");
         assertThat(panelQueries).isNotEmpty();
         for (JsonNode panel : panelQueries) {
@@ -195,8 +244,7 @@ class MonitoringIT {
     }
 
     private static Service withMicrometer(SharedBroker broker) throws Exception {
-        return watched(BootService.exporting(BootService.application(broker, "3.5-tracing")))
-                .set("spring.profiles.active", "failing")
+        return BootService.exporting(BootService.application(broker, "3.5-tracing"))
                 // Prometheus before 2.43 refuses a whole scrape for the exemplars that Boot's tracing adds.
                 .set(
                         "spring.autoconfigure.exclude",

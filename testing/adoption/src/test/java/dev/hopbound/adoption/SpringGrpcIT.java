@@ -17,6 +17,7 @@ class SpringGrpcIT {
             BootService.exporting(service)
                     .running("GrpcApplication")
                     .onJava17()
+.set(Actuator.EXPOSURE, "hopbound").set(Actuator.ACCESS, "unrestricted")
                     .set("hopbound.depth.cap", ResendChain.DEPTH_CAP)
                     .set("rocketmq.producer.endpoints", proxy.endpoint)
                     .set("rocketmq.producer.topic", service.topic)
@@ -25,6 +26,7 @@ class SpringGrpcIT {
 
             ResendChain chain = ResendChain.through(service);
 
+            theEndpointListsTheChainAndCannotParkIt(new Actuator(service));
             chain.isBounded().isTraced();
             assertThat(chain.resent())
                     .extracting(SpringGrpcIT::sizeWithoutSpringsHeaders)
@@ -38,6 +40,15 @@ class SpringGrpcIT {
                     .contains("the bean 'plainProducer'", "the listener of the group '" + service.topic + "'")
                     .doesNotContain("Hopbound leaves", "has hooked none");
         }
+    }
+
+    private static void theEndpointListsTheChainAndCannotParkIt(Actuator actuator) throws Exception {
+        assertThat(actuator.state().at("/longestChains/0/chainId").asText()).isEqualTo(ResendChain.CHAIN_ID);
+        assertThat(actuator.call("POST", "/parked/" + ResendChain.CHAIN_ID, 409).get("error").asText())
+                .contains("the gRPC client cannot");
+        actuator.call("POST", "/topics/audit/off", 200);
+        assertThat(actuator.state().at("/settings/hopboundGrpcTracing/hopbound.rocketmq.topic.modes").asText())
+                .isEqualTo("audit=off");
     }
 
     /** A template adds these headers, and a plain producer does not. Each also costs two separators. */

@@ -31,12 +31,15 @@ class SpringOperationsIT {
             broker.send(service.topic + "-guarded", "allowed", ResendChain.legacyProperties(50));
             service.set("hopbound.rocketmq.runaway.topic.hops", service.topic + "-guarded=50")
                     .set("hopbound.rocketmq.runaway.action", "dead-letter")
+                    .set("management.endpoints.access.default", "unrestricted")
                     .start();
             BootService.awaitStarted(service);
 
             ResendChain.through(service).neverGrows();
 
             anOutboxKeepsTheChain(service);
+            anAsyncMethodHasTheChainInItsMdc(service);
+            new Actuator(service).assertIsReadOnly();
             prometheusHasEachMeasurementOnce(service);
             theLogNamesWhatIsHookedAndTheChain(service);
             onlyTheFailedMessageOfAListHasAnError(service);
@@ -50,7 +53,7 @@ class SpringOperationsIT {
     void observingChangesNothingOnTheWire(SharedBroker broker) throws Exception {
         try (Service observing = operations(broker, "3.5-tracing").set("hopbound.rocketmq.mode", "observe");
                 Service without = operations(broker, "3.5-tracing").set("hopbound.enabled", false)) {
-            observing.start();
+            observing.set(Actuator.ACCESS, "unrestricted").set("management.endpoints.access.max-permitted", "read-only").start();
             without.start();
 
             assertThat(withoutSpanId(headersOfACall(observing)))
@@ -60,7 +63,15 @@ class SpringOperationsIT {
                     .isEqualTo(sentOnRequest(without, 4_096).getProperties().keySet());
             assertThat(scrape(observing, "hopbound_message_properties_size_bytes_count", "-outbox", "send"))
                     .isEqualTo(1);
+            new Actuator(observing).assertIsReadOnly();
         }
+    }
+
+    private static void anAsyncMethodHasTheChainInItsMdc(Service service) {
+        assertThat(service.output().lines())
+                .filteredOn(line -> line.startsWith("MDC in an async method"))
+                .hasSize(ResendChain.RESENDS)
+                .allMatch(line -> line.matches(".*\\{chainId=" + CHAIN_ID + ", rpcId=" + ResendChain.ANCHOR + ", spanId=\\w+, traceId=\\w+}"));
     }
 
     private static void anOutboxKeepsTheChain(Service service) {
@@ -153,7 +164,7 @@ class SpringOperationsIT {
     private static Service operations(SharedBroker broker, String variant) throws Exception {
         Service service = BootService.exporting(BootService.application(broker, variant))
                 .set("spring.profiles.active", "operations")
-                .set("management.endpoints.web.exposure.include", "prometheus");
+                .set(Actuator.EXPOSURE, "*");
         broker.broker.createTopic(service.topic + "-guarded", 1);
         broker.broker.createTopic(service.topic + "-lists", 1);
         broker.broker.createTopic(service.topic + "-outbox", 1);

@@ -33,6 +33,7 @@ class LaterSender {
 
     @Async
     public void resend(int left) {
+        MdcReports.print("in an async method");
         template.syncSend(topic, String.format(Locale.ROOT, "%03d", left));
     }
 
