@@ -2,7 +2,9 @@ package com.example;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.producer.SendCallback;
 import org.apache.rocketmq.client.producer.SendResult;
@@ -42,9 +44,12 @@ class ResendListener implements RocketMQListener<MessageExt>, RocketMQPushConsum
         int left = Integer.parseInt(new String(message.getBody(), UTF_8));
         MessageBuilder<String> next = MessageBuilder.withPayload(String.format(Locale.ROOT, "%03d", left - 1));
         if (left % 2 == 1) {
+            Map<String, String> headers = new HashMap<>(message.getProperties());
+            // A header of the application's that grows in each round.
+            headers.computeIfPresent("history", (key, value) -> value + '+');
             standard.syncSend(
                     message.getTopic(),
-                    next.copyHeaders(message.getProperties()).build());
+                    next.copyHeaders(headers).build());
         } else if (left > 0) {
             extended.asyncSend(message.getTopic(), next.build(), new LogFailure());
         }
