@@ -71,16 +71,16 @@ class RecentChainsTest {
     }
 
     @Test
-    void messagesWithNoTraceShareAPlaceAndAKeyStaysShortText() {
+    void messagesWithNoTraceHaveAPlaceEachAndAKeyStaysShortText() {
         for (int i = 1; i <= 30; i++) {
-            hooks.consume(() -> true, delivered(properties("a\nb" + repeat("k", 500), repeat("v", i))));
+            hooks.consume(() -> true, delivered(properties("a\nb" + repeat("k", 500), repeat("v", i), "UNIQ_KEY", id(i))));
         }
 
         assertThat(chains.longest()).isEmpty();
-        assertThat(chains.largest()).hasSize(1);
+        assertThat(chains.largest()).hasSize(20);
         assertThat(chains.largest().get(0))
                 .doesNotContainKey("chainId")
-                .contains(entry("bytes", 535), entry("largestProperty", "a?b" + repeat("k", 125) + "..."));
+                .contains(entry("bytes", 577), entry("largestProperty", "a?b" + repeat("k", 125) + "..."));
     }
 
     @Test

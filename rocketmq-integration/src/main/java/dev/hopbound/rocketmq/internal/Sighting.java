@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One delivered message of a chain. Of its properties it keeps the ids and one key, each cut to a fixed length. */
 final class Sighting {
-    /** The chain's id. Messages with no trace count as one chain for each topic. */
+    /** The chain's id. A message with no trace begins a chain, and its own id stands in. */
     final String chain;
 
     final long millis;
@@ -29,12 +29,13 @@ final class Sighting {
             long millis) {
         Chain ids = Chain.fromContext(Contexts.asSent(extracted));
         String chainId = ifValid(ids.getId());
-        this.chain = chainId != null ? chainId : "on " + Printable.of(topic);
+        String messageId = properties.get("UNIQ_KEY");
+        this.chain = chainId != null ? chainId : Printable.of(String.valueOf(messageId));
         this.millis = millis;
         add("chainId", chainId);
         add("traceId", ifValid(Contexts.senderOf(extracted).getTraceId()));
         add("legacyTraceId", ids.getLegacyTraceId());
-        add("messageId", properties.get("UNIQ_KEY"));
+        add("messageId", messageId);
         add("topic", topic);
         add("group", group);
         facts.put("hops", hops);

@@ -164,6 +164,15 @@ class EndpointTest {
     }
 
     @Test
+    void parkingSaysThatItMissesGrpcConsumers() {
+        WRITABLE.run(context -> {
+            context.getBean(Coverage.class).hook(Coverage.Client.GRPC, "a listener", () -> {});
+            assertThat(context.getBean(WebOperations.class).set("parked", Wiring.TRACE_ID).getBody().get("warnings"))
+                    .asString().contains("no effect on consumers of the gRPC client");
+        });
+    }
+
+    @Test
     void badInputIsNamedAndChangesNothing() {
         WRITABLE.run(context -> {
             WebOperations web = context.getBean(WebOperations.class);
