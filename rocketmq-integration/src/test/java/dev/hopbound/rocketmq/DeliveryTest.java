@@ -101,8 +101,8 @@ class DeliveryTest {
         assertThat(seen)
                 .containsEntry("trace_id", telemetry.spans().get(0).getTraceId())
                 .containsEntry("chainId", TRACE)
-.containsEntry("reqId", "r-1")
-.containsEntry("chain_id", "outer");
+                .containsEntry("reqId", "r-1")
+                .containsEntry("chain_id", "outer");
         assertThat(seen.get("rpcId")).startsWith("1.0.").endsWith(".200000500");
     }
 

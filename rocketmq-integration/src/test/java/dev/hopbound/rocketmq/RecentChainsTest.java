@@ -67,13 +67,15 @@ class RecentChainsTest {
 
         grpc.wrap("readers", message -> ConsumeResult.SUCCESS).consume(GrpcStubs.view(inChain(1, 70)));
 
-        assertThat(chains.longest().get(0)).contains(entry("chainId", id(1)), entry("hops", 70), entry("group", "readers"));
+        assertThat(chains.longest().get(0))
+                .contains(entry("chainId", id(1)), entry("hops", 70), entry("group", "readers"));
     }
 
     @Test
     void messagesWithNoTraceHaveAPlaceEachAndAKeyStaysShortText() {
         for (int i = 1; i <= 30; i++) {
-            hooks.consume(() -> true, delivered(properties("a\nb" + repeat("k", 500), repeat("v", i), "UNIQ_KEY", id(i))));
+            hooks.consume(
+                    () -> true, delivered(properties("a\nb" + repeat("k", 500), repeat("v", i), "UNIQ_KEY", id(i))));
         }
 
         assertThat(chains.longest()).isEmpty();

@@ -25,8 +25,8 @@ final class Ranking {
     }
 
     synchronized void add(int score, Sighting sighting) {
-        places.removeIf(place ->
-                place.expiry() <= sighting.millis || (place.isOfChain(sighting) && place.score <= score));
+        places.removeIf(
+                place -> place.expiry() <= sighting.millis || (place.isOfChain(sighting) && place.score <= score));
         if (places.stream().noneMatch(place -> place.isOfChain(sighting))) {
             places.add(new Place(score, sighting));
             places.sort(Comparator.comparingInt(place -> -place.score));

@@ -15,7 +15,7 @@ public final class RecentChains {
         this.millisClock = millisClock;
     }
 
-    /** @param properties as they came, before any compaction */
+    /** Lists a delivered message if it ranks. Pass its properties as they came, before any compaction. */
     public void offer(
             String topic, String group, Context extracted, Map<String, String> properties, int hops, int bytes) {
         long now = millisClock.getAsLong();

@@ -44,7 +44,8 @@ class EndpointTest {
 
     private final MBeanServer server = MBeanServerFactory.newMBeanServer();
     private final ApplicationContextRunner overJmx = UNEXPOSED
-            .withConfiguration(AutoConfigurations.of(EndpointAutoConfiguration.class, JmxEndpointAutoConfiguration.class))
+            .withConfiguration(
+                    AutoConfigurations.of(EndpointAutoConfiguration.class, JmxEndpointAutoConfiguration.class))
             .withBean(MBeanServer.class, () -> server)
             .withPropertyValues("spring.jmx.enabled=true");
 
@@ -72,18 +73,21 @@ class EndpointTest {
                 ACCESS + "read-only"
             })
     void onlyItsOwnAccessPropertyAllowsAChange(String property) {
-        overJmx.withPropertyValues(property, "management.endpoints.web.exposure.include=*").run(context -> {
-            assertThat(context).doesNotHaveBean(WebOperations.class);
-            assertThat(server.getMBeanInfo(mbean()).getOperations())
-                    .extracting(MBeanOperationInfo::getName)
-                    .containsExactly("state");
-        });
+        overJmx.withPropertyValues(property, "management.endpoints.web.exposure.include=*")
+                .run(context -> {
+                    assertThat(context).doesNotHaveBean(WebOperations.class);
+                    assertThat(server.getMBeanInfo(mbean()).getOperations())
+                            .extracting(MBeanOperationInfo::getName)
+                            .containsExactly("state");
+                });
     }
 
     @Test
     void aBadAccessIsNamed() {
         EXPOSED.withPropertyValues(ACCESS + "write")
-                .run(context -> assertThat(context).getFailure().hasStackTraceContaining("management.endpoint.hopbound.access"));
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("management.endpoint.hopbound.access"));
     }
 
     @Test
@@ -92,9 +96,13 @@ class EndpointTest {
             invoke("park", Wiring.TRACE_ID);
             invoke("changeMode", "off");
             invoke("changeTopicMode", "orders", "observe");
-            assertThat(invoke("state")).asInstanceOf(MAP).containsEntry("parked", Collections.singletonList(Wiring.TRACE_ID));
+            assertThat(invoke("state"))
+                    .asInstanceOf(MAP)
+                    .containsEntry("parked", Collections.singletonList(Wiring.TRACE_ID));
             assertThat(settings(context))
-                    .contains(entry("hopbound.rocketmq.mode", "off"), entry("hopbound.rocketmq.topic.modes", "orders=observe"));
+                    .contains(
+                            entry("hopbound.rocketmq.mode", "off"),
+                            entry("hopbound.rocketmq.topic.modes", "orders=observe"));
 
             invoke("release", Wiring.TRACE_ID);
             invoke("clearTopicMode", "orders");
@@ -120,10 +128,12 @@ class EndpointTest {
                                     entry("hopbound.rocketmq.runaway.hops", ""),
                                     entry("hopbound.rocketmq.runaway.topic.hops", "orders=9"),
                                     entry("hopbound.rocketmq.runaway.action", "dead-letter"));
-                    assertThat(HopboundRocketMqAutoConfiguration.propertyNames(new SpringSettings(context.getEnvironment())))
+                    assertThat(HopboundRocketMqAutoConfiguration.propertyNames(
+                                    new SpringSettings(context.getEnvironment())))
                             .filteredOn(name -> !settings(context).containsKey(name))
                             .containsOnly("hopbound.enabled", "hopbound.micrometer.enabled");
-                    Map<String, Object> state = context.getBean(HopboundEndpoint.class).state();
+                    Map<String, Object> state =
+                            context.getBean(HopboundEndpoint.class).state();
                     assertThat(state.get("hooked")).asInstanceOf(LIST).containsExactly("the bean 'defaultMQProducer'");
                     assertThat(state.get("leftAlone")).asInstanceOf(MAP).containsOnlyKeys("the bean 'pulling'");
                 });
@@ -140,7 +150,8 @@ class EndpointTest {
                     web.set("mode", " Observe ");
                     web.setForTopic("topics", "orders", "enforce");
                     assertThat(Wiring.afterHooks(producer, "alerts")).containsEntry("rpcId", Wiring.PATH);
-                    assertThat(Wiring.afterHooks(producer, "orders").get("rpcId")).matches(Wiring.ANCHOR);
+                    assertThat(Wiring.afterHooks(producer, "orders").get("rpcId"))
+                            .matches(Wiring.ANCHOR);
                     assertThat(settings(context)).containsEntry("hopbound.rocketmq.mode", "observe");
 
                     web.unset("topics", "orders");
@@ -159,7 +170,10 @@ class EndpointTest {
             })
     void parkingSaysWhereItHasNoEffect(String mode, String topicModes, String warnings) {
         WRITABLE.withPropertyValues("hopbound.rocketmq.mode=" + mode, "hopbound.rocketmq.topic.modes=" + topicModes)
-                .run(context -> assertThat(context.getBean(WebOperations.class).set("parked", Wiring.TRACE_ID).getBody().get("warnings"))
+                .run(context -> assertThat(context.getBean(WebOperations.class)
+                                .set("parked", Wiring.TRACE_ID)
+                                .getBody()
+                                .get("warnings"))
                         .hasToString(warnings));
     }
 
@@ -167,8 +181,12 @@ class EndpointTest {
     void parkingSaysThatItMissesGrpcConsumers() {
         WRITABLE.run(context -> {
             context.getBean(Coverage.class).hook(Coverage.Client.GRPC, "a listener", () -> {});
-            assertThat(context.getBean(WebOperations.class).set("parked", Wiring.TRACE_ID).getBody().get("warnings"))
-                    .asString().contains("no effect on consumers of the gRPC client");
+            assertThat(context.getBean(WebOperations.class)
+                            .set("parked", Wiring.TRACE_ID)
+                            .getBody()
+                            .get("warnings"))
+                    .asString()
+                    .contains("no effect on consumers of the gRPC client");
         });
     }
 
@@ -194,11 +212,12 @@ class EndpointTest {
 
     @Test
     void aServiceWithNoClientSaysSo() {
-        WRITABLE.withClassLoader(new FilteredClassLoader(Coverage.REMOTING_CLIENT)).run(context -> {
-            WebOperations web = context.getBean(WebOperations.class);
-            assertRefused(web.set("parked", Wiring.TRACE_ID), 409, "Parking can have no effect here");
-            assertRefused(web.set("mode", "off"), 409, "no RocketMQ client");
-        });
+        WRITABLE.withClassLoader(new FilteredClassLoader(Coverage.REMOTING_CLIENT))
+                .run(context -> {
+                    WebOperations web = context.getBean(WebOperations.class);
+                    assertRefused(web.set("parked", Wiring.TRACE_ID), 409, "Parking can have no effect here");
+                    assertRefused(web.set("mode", "off"), 409, "no RocketMQ client");
+                });
     }
 
     private static void assertRefused(WebEndpointResponse<Map<String, Object>> response, int status, String cause) {

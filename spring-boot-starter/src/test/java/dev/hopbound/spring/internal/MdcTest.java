@@ -69,12 +69,14 @@ class MdcTest {
                 .hasSize(5)
                 .contains(entry("chain_id", TRACE_ID), entry("trace_id", TRACE_ID)));
         STARTER.withBean(RocketMqTracingCustomizer.class, () -> customizer)
-                .run(context -> assertThat(inAListenerAndItsTask(context, Wiring.PATH)).hasSize(5));
+                .run(context ->
+                        assertThat(inAListenerAndItsTask(context, Wiring.PATH)).hasSize(5));
     }
 
     @Test
     void aChainAtTheDepthCapKeepsItsKeysWithoutAnSdk() {
-        ALL_KEYS.run(context -> assertThat(inAListenerAndItsTask(context, "1" + String.join("", Collections.nCopies(500, ".1"))))
+        ALL_KEYS.run(context -> assertThat(
+                        inAListenerAndItsTask(context, "1" + String.join("", Collections.nCopies(500, ".1"))))
                 .hasSize(5)
                 .containsEntry("chainId", TRACE_ID));
     }
@@ -83,7 +85,8 @@ class MdcTest {
     void whileObservingOnlyAnEnforcedTopicHasKeysAndOnlyOnRequest() {
         String[] observing = {"hopbound.rocketmq.mode=observe", "hopbound.rocketmq.topic.modes=orders=enforce"};
         STARTER.withPropertyValues(observing)
-                .run(context -> assertThat(inAListenerAndItsTask(context, Wiring.PATH)).isEmpty());
+                .run(context ->
+                        assertThat(inAListenerAndItsTask(context, Wiring.PATH)).isEmpty());
         ALL_KEYS.withPropertyValues(observing).run(context -> {
             assertThat(inAListenerAndItsTask(context, Wiring.PATH)).hasSize(5);
             try (Scope ignored = newSpan().makeCurrent()) {
@@ -164,7 +167,8 @@ class MdcTest {
         Map<String, String> inListener;
         try (ProcessScope ignored = process(context, path)) {
             inListener = entries();
-            assertThat(Context.taskWrapping(pool).submit(MdcTest::entries).get()).isEqualTo(inListener);
+            assertThat(Context.taskWrapping(pool).submit(MdcTest::entries).get())
+                    .isEqualTo(inListener);
         }
         assertThat(entries()).isEmpty();
         assertThat(pool.submit(MdcTest::entries).get()).isEmpty();
@@ -181,7 +185,8 @@ class MdcTest {
     }
 
     private static Span newSpan() {
-        return Span.wrap(SpanContext.create(TRACE_ID, "00f067aa0ba902b7", TraceFlags.getSampled(), TraceState.getDefault()));
+        return Span.wrap(
+                SpanContext.create(TRACE_ID, "00f067aa0ba902b7", TraceFlags.getSampled(), TraceState.getDefault()));
     }
 
     private static Map<String, String> entries() {

@@ -60,7 +60,8 @@ final class BootService {
         return response.body();
     }
 
-    static HttpResponse<String> exchange(Service service, String method, String path, Map<String, String> headers) throws Exception {
+    static HttpResponse<String> exchange(Service service, String method, String path, Map<String, String> headers)
+            throws Exception {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port(service) + path))
                 .method(method, HttpRequest.BodyPublishers.noBody());
         headers.forEach(request::header);

@@ -17,7 +17,8 @@ class SpringGrpcIT {
             BootService.exporting(service)
                     .running("GrpcApplication")
                     .onJava17()
-.set(Actuator.EXPOSURE, "hopbound").set(Actuator.ACCESS, "unrestricted")
+                    .set(Actuator.EXPOSURE, "hopbound")
+                    .set(Actuator.ACCESS, "unrestricted")
                     .set("hopbound.depth.cap", ResendChain.DEPTH_CAP)
                     .set("rocketmq.producer.endpoints", proxy.endpoint)
                     .set("rocketmq.producer.topic", service.topic)
@@ -44,10 +45,14 @@ class SpringGrpcIT {
 
     private static void theEndpointListsTheChainAndCannotParkIt(Actuator actuator) throws Exception {
         assertThat(actuator.state().at("/longestChains/0/chainId").asText()).isEqualTo(ResendChain.CHAIN_ID);
-        assertThat(actuator.call("POST", "/parked/" + ResendChain.CHAIN_ID, 409).get("error").asText())
+        assertThat(actuator.call("POST", "/parked/" + ResendChain.CHAIN_ID, 409)
+                        .get("error")
+                        .asText())
                 .contains("the gRPC client cannot");
         actuator.call("POST", "/topics/audit/off", 200);
-        assertThat(actuator.state().at("/settings/hopboundGrpcTracing/hopbound.rocketmq.topic.modes").asText())
+        assertThat(actuator.state()
+                        .at("/settings/hopboundGrpcTracing/hopbound.rocketmq.topic.modes")
+                        .asText())
                 .isEqualTo("audit=off");
     }
 

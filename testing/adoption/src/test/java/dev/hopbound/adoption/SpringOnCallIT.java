@@ -96,7 +96,8 @@ class SpringOnCallIT {
     }
 
     private static void modesChange(Service service, Actuator actuator) throws Exception {
-        assertThat(actuator.call("POST", "/mode/loud", 400).get("error").asText()).contains("not 'loud'");
+        assertThat(actuator.call("POST", "/mode/loud", 400).get("error").asText())
+                .contains("not 'loud'");
         actuator.call("POST", "/mode/observe", 200);
         actuator.call("POST", "/topics/" + service.topic + "/off", 200);
         JsonNode settings = actuator.state().at("/settings/rocketMqTracing");
@@ -104,7 +105,9 @@ class SpringOnCallIT {
         assertThat(settings.get("hopbound.rocketmq.topic.modes").asText()).isEqualTo(service.topic + "=off");
 
         actuator.call("DELETE", "/topics/" + service.topic, 200);
-        assertThat(actuator.call("POST", "/parked/" + CHAIN_ID, 200).at("/warnings/0").asText())
+        assertThat(actuator.call("POST", "/parked/" + CHAIN_ID, 200)
+                        .at("/warnings/0")
+                        .asText())
                 .startsWith("Parking has no effect, since the general mode is observe");
     }
 

@@ -53,7 +53,10 @@ class SpringOperationsIT {
     void observingChangesNothingOnTheWire(SharedBroker broker) throws Exception {
         try (Service observing = operations(broker, "3.5-tracing").set("hopbound.rocketmq.mode", "observe");
                 Service without = operations(broker, "3.5-tracing").set("hopbound.enabled", false)) {
-            observing.set(Actuator.ACCESS, "unrestricted").set("management.endpoints.access.max-permitted", "read-only").start();
+            observing
+                    .set(Actuator.ACCESS, "unrestricted")
+                    .set("management.endpoints.access.max-permitted", "read-only")
+                    .start();
             without.start();
 
             assertThat(withoutSpanId(headersOfACall(observing)))
@@ -71,7 +74,8 @@ class SpringOperationsIT {
         assertThat(service.output().lines())
                 .filteredOn(line -> line.startsWith("MDC in an async method"))
                 .hasSize(ResendChain.RESENDS)
-                .allMatch(line -> line.matches(".*\\{chainId=" + CHAIN_ID + ", rpcId=" + ResendChain.ANCHOR + ", spanId=\\w+, traceId=\\w+}"));
+                .allMatch(line -> line.matches(
+                        ".*\\{chainId=" + CHAIN_ID + ", rpcId=" + ResendChain.ANCHOR + ", spanId=\\w+, traceId=\\w+}"));
     }
 
     private static void anOutboxKeepsTheChain(Service service) {

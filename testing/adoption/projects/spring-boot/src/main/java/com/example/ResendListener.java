@@ -47,9 +47,7 @@ class ResendListener implements RocketMQListener<MessageExt>, RocketMQPushConsum
             Map<String, String> headers = new HashMap<>(message.getProperties());
             // A header of the application's that grows in each round.
             headers.computeIfPresent("history", (key, value) -> value + '+');
-            standard.syncSend(
-                    message.getTopic(),
-                    next.copyHeaders(headers).build());
+            standard.syncSend(message.getTopic(), next.copyHeaders(headers).build());
         } else if (left > 0) {
             extended.asyncSend(message.getTopic(), next.build(), new LogFailure());
         }
