@@ -102,7 +102,9 @@ class MdcTest {
             MDC.put(key, "theirs");
             try (ProcessScope ignored = process(context, Wiring.PATH)) {
                 assertThat(entries()).hasSize(5).containsEntry(key, "theirs");
-                newSpan().makeCurrent().close();
+                try (Scope child = newSpan().makeCurrent()) {
+                    assertThat(entries()).containsEntry(key, "theirs");
+                }
             }
             assertThat(entries()).containsOnly(entry(key, "theirs"));
         });
@@ -113,7 +115,9 @@ class MdcTest {
         ALL_KEYS.run(context -> {
             try (ProcessScope ignored = process(context, Wiring.PATH)) {
                 MDC.put("reqId", REQ_ID);
-                Context.root().makeCurrent().close();
+                try (Scope outside = Context.root().makeCurrent()) {
+                    assertThat(entries()).containsOnly(entry("reqId", REQ_ID));
+                }
             }
             assertThat(entries()).containsOnly(entry("reqId", REQ_ID));
         });
