@@ -75,6 +75,23 @@ class AgentExtensionIT {
     }
 
     @Test
+    void aChainThatIsParkedOverJmxEndsInTheDeadLetterQueue(SharedBroker broker) throws Exception {
+        try (Service service = extended(broker, "alone", "hopbound").adopting("ParksOverJmx")) {
+            broker.send(service.topic, "009", ResendChain.legacyProperties(3));
+            service.set("chain", ResendChain.CHAIN_ID).start();
+
+            service.await("the dead letter", () -> broker.broker.storedCount("%DLQ%" + service.topic) > 0);
+
+            assertThat(broker.broker
+                            .storedMessages("%DLQ%" + service.topic)
+                            .get(0)
+                            .getProperty("HOPBOUND_DEAD_LETTER"))
+                    .isEqualTo("parked chain: 3 hops");
+            assertThat(broker.broker.storedCount(service.topic)).isOne();
+        }
+    }
+
+    @Test
     void anAgentThatIsTooOldIsToldTheVersionNeeded(SharedBroker broker) throws Exception {
         try (Service service = extended(broker, "alone", "hopbound").withAgentVersion("2.2.0")) {
             ResendChain.through(service).neverGrows();
