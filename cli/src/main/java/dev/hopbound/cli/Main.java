@@ -19,7 +19,8 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "hopbound",
         description =
-                "Tells why a RocketMQ message's properties are too large and which queues are at risk, and frees stuck ones.",
+                "Tells why a RocketMQ message's properties are too large and which queues are at risk, frees stuck ones,"
+ + " finds chains that loop, and replays parked messages.",
         synopsisSubcommandLabel = "COMMAND",
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,
@@ -43,6 +44,7 @@ public final class Main {
                 .addSubcommand(new DecodeCommand(in))
                 .addSubcommand(new ScanCommand(new ClusterOptions(environment, terminal)))
                 .addSubcommand(new RescueCommand(new ClusterOptions(environment, terminal)))
+                .addSubcommand(new ReplayCommand(new ClusterOptions(environment, terminal)))
                 .setExpandAtFiles(false)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
                 .setOut(new PrintWriter(help));
@@ -54,7 +56,7 @@ public final class Main {
                 return Report.WELL;
             }
             if (!parsed.hasSubcommand()) {
-                throw new ParameterException(commands, "Name a command: inspect, decode, scan or rescue");
+                throw new ParameterException(commands, "Name a command: inspect, decode, scan, rescue or replay");
             }
             Report report = ((Subcommand) parsed.subcommand().commandSpec().userObject()).run();
             return report.show(terminal, main.json);

@@ -5,6 +5,9 @@ import java.util.function.Function;
 
 /** What the tool changes for a group: it sends it a message, moves one queue's offset, or acknowledges a pop. */
 public final class GroupWriter {
+    /** Whether and how the body is compressed, and whether there are several tags. */
+    private static final int FLAGS_OF_CONTENT = 0x703;
+
     private final Remoting remoting;
     private final String group;
 
@@ -14,8 +17,7 @@ public final class GroupWriter {
     }
 
     /** Fails unless the broker's own rules for flushing and replicas were met. */
-    public void send(
-            Queue queue, Map<String, String> properties, byte[] body, StoredMessage.Envelope like, int sysFlag) {
+    void send(Queue queue, Map<String, String> properties, StoredMessage like, int reconsumeTimes) {
         // The compact form of the request names its fields by letter. ACL 1.0 checks the group only in this form.
         Call send = new Call(queue.broker.address, Request.SEND_MESSAGE_V2)
                 .with("a", group)
@@ -24,17 +26,17 @@ public final class GroupWriter {
                 // The queues of a topic that this creates.
                 .with("d", 1)
                 .with("e", queue.id)
-                .with("f", sysFlag)
-                .with("g", like.bornTimestamp)
-                .with("h", like.flag)
+                .with("f", like.envelope.sysFlag & FLAGS_OF_CONTENT)
+                .with("g", like.envelope.bornTimestamp)
+                .with("h", like.envelope.flag)
                 .with("i", Records.encode(properties))
-                .with("j", like.reconsumeTimes)
+                .with("j", reconsumeTimes)
                 // Neither unit mode nor a batch. RocketMQ 5.2.0 fails if these are left out.
                 .with("k", false)
                 .with("m", false)
                 // The most retries. Whether the message has had too many is for the consumer to say.
                 .with("l", Integer.MAX_VALUE)
-                .withBody(body);
+                .withBody(like.body());
         remoting.ask(send, Function.identity());
     }
 

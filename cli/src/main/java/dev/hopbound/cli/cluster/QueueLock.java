@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Keeps two rescues of one group's queue apart, on whichever machines they run. It is one of the locks that a broker
+ * Keeps two rescues or replays of one group's queue apart, on whichever machines they run. It is one of the locks that a broker
  * keeps for orderly consumers, under a name that no consumer uses. A broker frees it a minute after it was last taken.
  */
 public final class QueueLock {
@@ -41,7 +41,7 @@ public final class QueueLock {
     /** Waits for the lock, and does the work, which must be short. */
     public void run(Consumer<String> steps, Runnable work) {
         if (!tryLock()) {
-            steps.accept("Waiting for another rescue of " + queue + ". One that was killed holds it for a minute.");
+            steps.accept("Waiting for another run on " + queue + ". One that was killed holds it for a minute.");
             do {
                 remoting.pause(BETWEEN_TRIES);
             } while (!tryLock());

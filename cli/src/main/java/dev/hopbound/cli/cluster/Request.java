@@ -17,8 +17,8 @@ enum Request {
     GET_CONSUMER_RUNNING_INFO(307, "Get on the group {consumerGroup}"),
     GET_SUBSCRIPTIONGROUP_CONFIG(352, "Get on the group {group}"),
 
-    LOCK_BATCH_MQ(41, "Sub on the stuck topic and on the group TOOLS_CONSUMER"),
-    UNLOCK_BATCH_MQ(42, "Sub on the stuck topic and on the group TOOLS_CONSUMER"),
+    LOCK_BATCH_MQ(41, "Sub on the stuck or dead-letter topic and on the group TOOLS_CONSUMER"),
+    UNLOCK_BATCH_MQ(42, "Sub on the stuck or dead-letter topic and on the group TOOLS_CONSUMER"),
     ACK_MESSAGE(200_051, "Sub on the topic {topic} and on the group {consumerGroup}"),
     UPDATE_CONSUMER_OFFSET(15, "Sub on the topic {topic} and on the group {consumerGroup}"),
     INVOKE_BROKER_TO_RESET_OFFSET(222, "Update on the topic {topic} and on the group {group}"),

@@ -225,7 +225,11 @@ public final class Library {
 
     /** Returns the hops that the chain of a message with these properties has made. */
     public int hopsOf(Map<String, String> properties) {
-        return Chain.fromContext(editor.extract(properties)).getHops();
+        return chainOf(properties).getHops();
+    }
+
+    public Chain chainOf(Map<String, String> properties) {
+        return Chain.fromContext(editor.extract(properties));
     }
 
     /** Returns what a new message holds, at most, that copies these and is sent through the hooks or the interceptor. */

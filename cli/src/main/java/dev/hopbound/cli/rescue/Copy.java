@@ -1,6 +1,7 @@
 package dev.hopbound.cli.rescue;
 
 import dev.hopbound.cli.cluster.ConsumerGroup;
+import dev.hopbound.cli.cluster.RetryQueue;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Library;
 import java.util.ArrayList;
@@ -13,23 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The smaller message that takes an original's place. It is what a retry would be, had the broker room for one. */
 final class Copy {
-    /** On a new send these would delay it, hold it for a transaction, or put it where other groups read. */
-    private static final List<String> ONCE_ONLY = Arrays.asList(
-            "DELAY",
-            "TRAN_MSG",
-            "INNER_MULTI_DISPATCH",
-            "INNER_MULTI_QUEUE_OFFSET",
-            "__LITE_TOPIC",
-            "INNER_NUM",
-            "INNER_BASE",
-            "POP_CK",
-            "__CRC32#",
-            "DUP_INFO");
     /** A broker rewrites or drops these when it stores a message. */
     private static final List<String> BROKERS_OWN =
             Arrays.asList("WAIT", "CLUSTER", "MSG_REGION", "TRACE_ON", "_SYS_MSG_PRIORITY_");
-    /** Whether and how the body is compressed, and whether there are several tags. */
-    private static final int FLAGS_OF_CONTENT = 0x703;
 
     /** At most what this class, the broker and a client add, so that the copy is not itself taken for oversized. */
     private static final int ADDED_BYTES = 512;
@@ -51,14 +38,12 @@ final class Copy {
                 (copied != null && Library.isCutOf(value, copied) ? cutKeys : compactedKeys).add(key);
             }
         });
-        ONCE_ONLY.forEach(properties::remove);
+        RetryQueue.prepare(properties);
         // A consumer gives a retry the topic that this names.
         if (!original.queue.topic.startsWith(ConsumerGroup.RETRY_PREFIX)) {
             properties.put("RETRY_TOPIC", original.queue.topic);
         }
         properties.putIfAbsent("ORIGIN_MESSAGE_ID", original.envelope.offsetId);
-        // Otherwise a broker that flushes or replicates before it answers would not do so for this one.
-        properties.put("WAIT", "true");
     }
 
     int bytes() {
@@ -75,10 +60,6 @@ final class Copy {
         keys.forEach(counted::remove);
         counted.keySet().removeAll(Arrays.asList("RETRY_TOPIC", "ORIGIN_MESSAGE_ID", "WAIT", "CLUSTER"));
         return Library.sizeOf(counted) <= Library.BUDGET;
-    }
-
-    int sysFlag() {
-        return original.envelope.sysFlag & FLAGS_OF_CONTENT;
     }
 
     /**

@@ -7,27 +7,21 @@ import dev.hopbound.cli.cluster.GroupWriter;
 import dev.hopbound.cli.cluster.Offsets;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.QueueLock;
+import dev.hopbound.cli.cluster.RetryQueue;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The writes of a rescue. Each first looks whether another run has made it, under a lock, so each is made once. */
 final class Steps {
-    /** A broker shows a message in its queue a moment after it has stored it. */
-    private static final int LOOKS_FOR_COPY = 100;
-
-    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
-    private static final int PAGE = 256;
-
     private final Cluster cluster;
     private final ConsumerGroup group;
     private final GroupWriter writer;
@@ -49,11 +43,11 @@ final class Steps {
 
     /** Like {@link #copy}, but asks right before each send whether it is still wanted. Returns whether all were. */
     boolean copyWhile(BooleanSupplier wanted, Plan plan) {
-        Queue retries = new Queue(plan.retryTopic, plan.stuck.queue.broker, 0);
+        RetryQueue retries = retriesOf(plan);
         QueueLock lock = new QueueLock(cluster, group, plan.stuck.queue);
         // The long search comes before the lock, which would expire in it.
-        long searched = cluster.store.endOffset(retries);
-        Set<Copy> stored = storedBefore(searched, retries, plan);
+        Set<Copy> stored = new HashSet<>();
+        long searched = search(plan, stored);
         for (Copy copy : plan.copies) {
             StoredMessage original = read(copy);
             Path file = Originals.save(original, saveDir);
@@ -62,12 +56,15 @@ final class Steps {
             if (!stored.contains(copy) && !wanted.getAsBoolean()) {
                 return false;
             }
+            byte[] body = original.body();
+            Predicate<StoredMessage> isCopy = retry -> copy.isStoredAs(retry, body);
             lock.run(done, () -> {
-                if (stored.contains(copy) || isStoredSince(searched, retries, copy, original)) {
+                if (stored.contains(copy) || retries.holdsSince(searched, isCopy)) {
                     plan.copiesFound++;
-                    done.accept("Found an earlier copy in " + retries.topic);
+                    done.accept("Found an earlier copy in " + plan.retryTopic);
                 } else {
-                    send(copy, original, retries);
+                    retries.send(original, copy.properties, original.envelope.reconsumeTimes, isCopy, () -> done.accept("Sent a copy to " + plan.retryTopic));
+ done.accept("Read the copy back");
                     plan.copiesSent++;
                 }
             });
@@ -84,48 +81,22 @@ final class Steps {
         return original;
     }
 
-    /** Reads the retries from the newest back, as far as those that are older than the plan's messages. */
-    private Set<Copy> storedBefore(long end, Queue retries, Plan plan) {
+    private RetryQueue retriesOf(Plan plan) {
+        return new RetryQueue(cluster, group, plan.retryTopic, plan.stuck.queue.broker);
+    }
+
+    /** Adds those of the plan's copies that are stored, and returns the offset up to which it has looked. */
+    private long search(Plan plan, Set<Copy> stored) {
+        return retriesOf(plan).readBackTo(plan.copies.get(0).original, retry -> plan.copies.stream()
+                .filter(copy -> copy.original.envelope.bornTimestamp == retry.envelope.bornTimestamp
+                        && copy.isStoredAs(retry, read(copy).body()))
+                .forEach(stored::add));
+    }
+
+    private boolean allAreStored(Plan plan) {
         Set<Copy> stored = new HashSet<>();
-        long oldest = plan.copies.get(0).original.envelope.logPosition();
-        long first = end == 0 ? 0 : cluster.store.firstOffset(retries);
-        AtomicBoolean farEnough = new AtomicBoolean();
-        for (long to = end; to > first && !farEnough.get(); to -= PAGE) {
-            cluster.store.read(retries, Math.max(first, to - PAGE), to, retry -> {
-                farEnough.compareAndSet(false, retry.envelope.logPosition() <= oldest);
-                plan.copies.stream()
-                        .filter(copy -> copy.original.envelope.bornTimestamp == retry.envelope.bornTimestamp
-                                && copy.isStoredAs(retry, read(copy).body()))
-                        .forEach(stored::add);
-            });
-        }
-        return stored;
-    }
-
-    private boolean isStoredSince(long from, Queue retries, Copy copy, StoredMessage original) {
-        AtomicBoolean found = new AtomicBoolean();
-        byte[] body = original.body();
-        long end = cluster.store.endOffset(retries);
-        // On 5.0.0 and 5.1.0 a queue's first message comes after the offsets that refused ones have used up.
-        long start = end > from ? Math.max(from, cluster.store.firstOffset(retries)) : end;
-        cluster.store.read(retries, start, end, retry -> found.compareAndSet(false, copy.isStoredAs(retry, body)));
-        return found.get();
-    }
-
-    private void send(Copy copy, StoredMessage original, Queue retries) {
-        long from = cluster.store.endOffset(retries);
-        writer.send(retries, copy.properties, original.body(), original.envelope, copy.sysFlag());
-        done.accept("Sent a copy to " + retries.topic);
-        for (int look = 1; !isStoredSince(from, retries, copy, original); look++) {
-            if (look == LOOKS_FOR_COPY) {
-                throw new UnusableInputException(
-                        "The broker took the copy, but it is not in " + retries.topic + " as sent, so"
-                                + " the offset stays. If ordered consumers held a queue within the last minute, it went to the"
-                                + " group's dead letters: wait, and run this again.");
-            }
-            cluster.remoting.pause(BETWEEN_LOOKS);
-        }
-        done.accept("Read the copy back");
+        search(plan, stored);
+        return stored.containsAll(plan.copies);
     }
 
     void acknowledge(Checkpoint checkpoint) {
@@ -170,15 +141,13 @@ final class Steps {
      */
     void moveAgain(Plan plan) {
         Queue queue = plan.stuck.queue;
-        Queue retries = new Queue(plan.retryTopic, queue.broker, 0);
         StoredMessage.Envelope before = plan.lastPassed;
         StoredMessage.Envelope last = lastPassed(plan);
         if (before == null
                 || last == null
                 || last.storeTimestamp != before.storeTimestamp
                 || !last.offsetId.equals(before.offsetId)
-                || !storedBefore(cluster.store.endOffset(retries), retries, plan)
-                        .containsAll(plan.copies)) {
+                || !allAreStored(plan)) {
             return;
         }
         new QueueLock(cluster, group, queue).run(done, () -> {

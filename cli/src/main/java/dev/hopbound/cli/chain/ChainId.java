@@ -1,0 +1,55 @@
+package dev.hopbound.cli.chain;
+
+import com.google.gson.JsonObject;
+import dev.hopbound.Chain;
+import dev.hopbound.cli.judge.Library;
+import io.opentelemetry.api.trace.TraceId;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The ids by which a message's chain is known. */
+public final class ChainId {
+    /**
+     * The one to go by. A hierarchical tracer's comes first: logs are searched for it, and it lasts through a service
+     * that drops {@code tracestate}, where Hopbound's own starts again.
+     */
+    public final String id;
+
+    private final @Nullable String chainId;
+    private final @Nullable String legacyTraceId;
+    private final @Nullable String otherTraceId;
+
+    private ChainId(String id, @Nullable String chainId, @Nullable String legacyTraceId, @Nullable String other) {
+        this.id = id;
+        this.chainId = chainId;
+        this.legacyTraceId = legacyTraceId;
+        this.otherTraceId = other;
+    }
+
+    /** Returns null for a message with no trace id. */
+    public static @Nullable ChainId of(Map<String, String> properties, Library library) {
+        Chain chain = library.chainOf(properties);
+        String own = TraceId.isValid(chain.getId()) ? chain.getId() : null;
+        String legacy = chain.getLegacyTraceId();
+        String other = OtherTraceIds.in(properties);
+        String id = legacy != null ? legacy : own != null ? own : other;
+        return id == null ? null : new ChainId(id, own, legacy, other);
+    }
+
+    public boolean isKnownAs(String name) {
+        return Stream.of(chainId, legacyTraceId, otherTraceId).anyMatch(name::equalsIgnoreCase);
+    }
+
+    /** Returns whether the hooks read {@link #id}, so that a service can be told to park the chain. */
+    boolean canBeParked() {
+        return chainId != null || legacyTraceId != null;
+    }
+
+    void addTo(JsonObject json) {
+        json.addProperty("id", id);
+        json.addProperty("chainId", chainId);
+        json.addProperty("legacyTraceId", legacyTraceId);
+        json.addProperty("canBeParked", canBeParked());
+    }
+}
