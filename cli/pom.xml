@@ -57,6 +57,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- For the hooks of the services that park a chain. -->
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>${caffeine.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.rocketmq</groupId>
       <artifactId>rocketmq-proxy</artifactId>
       <version>${rocketmq.version}</version>

@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
         name = "hopbound",
         description =
                 "Tells why a RocketMQ message's properties are too large and which queues are at risk, frees stuck ones,"
- + " finds chains that loop, and replays parked messages.",
+                        + " finds chains that loop, and replays parked messages.",
         synopsisSubcommandLabel = "COMMAND",
         scope = ScopeType.INHERIT,
         mixinStandardHelpOptions = true,

@@ -1,6 +1,7 @@
 package dev.hopbound.cli;
 
 import dev.hopbound.cli.cluster.ConsumerGroup;
+import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.cli.replay.Replay;
@@ -55,15 +56,15 @@ final class ReplayCommand implements Subcommand {
     @Override
     public Report run() {
         Subcommand.requireRange("--timeout", timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
-        String id = chain == null ? null : chain.trim();
+        String id = chain == null ? null : Library.unquoted(chain);
         if (group.isEmpty() || "".equals(id)) {
             throw new UnusableInputException("--group and --chain take a name, not an empty value.");
         }
         Report report = new Report();
         connection.withCluster(timeoutSeconds, cluster -> {
-            ReplayFacts facts =
-                    new Replay(cluster, new ConsumerGroup(cluster, group), id, apply, report, connection::progress)
-                            .run();
+            ReplayFacts facts = new Replay(
+                            cluster, new ConsumerGroup(cluster, group), id, apply, report, connection::progress)
+                    .run();
             facts.describe();
             if (facts.hasWorkPlanned()) {
                 report.next(

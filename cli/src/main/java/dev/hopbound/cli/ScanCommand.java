@@ -1,10 +1,12 @@
 package dev.hopbound.cli;
 
+import dev.hopbound.cli.chain.ChainFacts;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.scan.Depth;
 import dev.hopbound.cli.scan.Groups;
 import dev.hopbound.cli.scan.NextStep;
 import dev.hopbound.cli.scan.Scan;
@@ -26,7 +28,7 @@ import picocli.CommandLine.Option;
         name = "scan",
         sortOptions = false,
         description = {
-            "Finds the stuck queues of a live cluster, and ranks its topics by how near the limit they are.",
+            "Finds the stuck queues and the looping chains of a live cluster, and ranks its topics by how near the limit they are.",
             "It only reads: it moves no offset and prints no message body. " + ClusterOptions.CREDENTIALS
         })
 final class ScanCommand implements Subcommand {
@@ -50,8 +52,10 @@ final class ScanCommand implements Subcommand {
     @Option(
             names = "--samples",
             paramLabel = "N",
-            description = "Read the newest N messages of each queue (default: ${DEFAULT-VALUE}).")
-    int samples = 16;
+            description = "Read the newest N messages of each queue (default: " + Depth.USUAL_LEAST + ", and up to "
+                    + Depth.USUAL_MOST + " in a small scan).")
+    @Nullable
+    Integer samples;
 
     @Option(
             names = "--backlog",
@@ -78,7 +82,9 @@ final class ScanCommand implements Subcommand {
 
     @Override
     public Report run() {
-        Subcommand.requireRange("--samples", samples, 1, 10_000);
+        if (samples != null) {
+            Subcommand.requireRange("--samples", samples, 1, 1_000_000);
+        }
         Subcommand.requireRange("--backlog", backlog, 0, Integer.MAX_VALUE);
         Subcommand.requireRange("--timeout", timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
         Subcommand.requireRange(
@@ -106,26 +112,34 @@ final class ScanCommand implements Subcommand {
             groups.addReadersOf(topics);
         }
         groups.watch(Duration.ofSeconds(watchSeconds));
-        List<TopicSample> sampled = new Scan(cluster, judge, cluster.remoting::millisLeft, report, connection::progress)
-                .sample(
-                        topics,
-                        samples,
-                        backlog,
-                        groups::positionIn,
-                        wanted,
-                        group == null ? message -> false : groups::hasPassed);
+        Scan scan = new Scan(cluster, judge, cluster.remoting::millisLeft, report, connection::progress);
+        List<TopicSample> sampled = scan.sample(
+                topics,
+                samples == null ? Depth.usual() : Depth.exactly(samples),
+                backlog,
+                groups::positionIn,
+                wanted,
+                group == null ? message -> false : groups::hasPassed);
 
-        ScanFacts facts = new ScanFacts(report);
+        ChainFacts chains = scan.chains();
+        ScanFacts facts = new ScanFacts(report, chains);
         // The first line gives the verdict.
         if (groups.anyIsStuck()) {
             facts.describeGroups(groups, group, watchSeconds);
             report.line("");
             facts.describeTopics(sampled);
+            facts.describeChains();
+        } else if (chains.anyIsGrowing()) {
+            facts.describeChains();
+            report.line("");
+            facts.describeTopics(sampled);
+            facts.describeGroups(groups, group, watchSeconds);
         } else {
             facts.describeTopics(sampled);
             facts.describeGroups(groups, group, watchSeconds);
+            facts.describeChains();
         }
         facts.describeSkipped(skipped);
-        NextStep.suggest(groups, sampled, group, topic, connection.commands(), report);
+        NextStep.suggest(groups, sampled, chains, group, topic, connection.commands(), report);
     }
 }

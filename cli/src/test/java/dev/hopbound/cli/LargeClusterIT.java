@@ -8,8 +8,10 @@ import io.netty.channel.ChannelHandlerContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,6 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LargeClusterIT {
     private static final int TOPICS = 1_000;
     private static final int QUEUES = 8;
+    private static final int SMALL_MESSAGES = 64;
     private static final Pattern AFTER_COLLECTION = Pattern.compile("Pause .*->(\\d+)M");
 
     @ParameterizedTest
@@ -69,12 +72,19 @@ class LargeClusterIT {
                         .start();
                 Scene scene = new Scene(cluster, "alerts", folder)) {
             for (int i = 0; i < TOPICS * QUEUES; i++) {
-                Message message = new Message("t" + i / QUEUES, new byte[1]);
-                // Each topic has one message of 30 KB, which is not at risk.
-                message.putUserProperty("note", Samples.repeat("x", i % QUEUES == 0 ? 30_000 : 100));
-                scene.producer.send(
-                        Collections.nCopies(i % QUEUES == 0 ? 1 : 16, message),
-                        new MessageQueue(message.getTopic(), "broker-a", i % QUEUES));
+                String topic = "t" + i / QUEUES;
+                List<Message> messages = new ArrayList<>();
+                // Each topic has one message of 30 KB. Every other message has a trace of its own, but for one loop.
+                for (int n = 0; n < (i % QUEUES == 0 ? 1 : SMALL_MESSAGES); n++) {
+                    Message message = new Message(topic, new byte[1]);
+                    message.putUserProperty("note", Samples.repeat("x", i % QUEUES == 0 ? 30_000 : 100));
+                    boolean loops = i == 1 && n % 8 == 0;
+                    message.putUserProperty(
+                            "reqId", loops ? "looping" : UUID.randomUUID().toString());
+                    message.putUserProperty("rpcId", Samples.path(loops ? 100 + n : 3));
+                    messages.add(message);
+                }
+                scene.producer.send(messages, new MessageQueue(topic, "broker-a", i % QUEUES));
             }
             scene.send(scene.large("stuck"));
             scene.startConsumer();
@@ -101,7 +111,7 @@ class LargeClusterIT {
             assertThat(run.err.replaceAll("\\[.*\\R", "")).doesNotContain("error");
             assertThat(run.out)
                     .startsWith(String.format("STUCK: 1 of %,d queues of %,d groups", groups * QUEUES + 3, groups + 1))
-                    .contains("keys stuck");
+                    .contains("keys stuck", "Chain looping, growing");
         }
     }
 
@@ -135,7 +145,7 @@ class LargeClusterIT {
                                 info.getProperties().put(ConsumerRunningInfo.PROP_CONSUME_ORDERLY, "false");
                                 for (int queue = 0; queue < QUEUES; queue++) {
                                     ProcessQueueInfo finished = new ProcessQueueInfo();
-                                    finished.setCommitOffset(queue == 0 ? 1 : 16);
+                                    finished.setCommitOffset(queue == 0 ? 1 : SMALL_MESSAGES);
                                     info.getMqTable()
                                             .put(new MessageQueue("t" + group % TOPICS, "broker-a", queue), finished);
                                 }

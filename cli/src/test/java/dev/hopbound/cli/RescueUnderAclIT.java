@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.broker.Account;
 import dev.hopbound.broker.StockCluster;
+import dev.hopbound.broker.Wait;
 import dev.hopbound.cli.cluster.Credentials;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,14 +64,28 @@ class RescueUnderAclIT {
             assertThat(scene.committed()).isPositive();
             scene.resume();
             assertThat(scene.awaitProcessed("stuck").getBody()).asString(UTF_8).isEqualTo("body of stuck");
+
+            scene.parkAsVersion020();
+            scene.makeDeadLettersReadable();
+            Wait.until("the dead letter", () -> replayAs("rescuer", scene).out.startsWith("PARKED"));
+            Run replay = replayAs("rescuer", scene, "--apply");
+            assertThat(replay.out).as(replay.err).startsWith("REPLAYED");
+            scene.awaitProcessed("order-7");
         }
     }
 
     private static Account account(String name, List<String> onGroup) {
         return Account.of(name, SECRET)
                 .onTopic(TOPIC, "SUB", "GET", "UPDATE")
+                .onTopic("%DLQ%" + GROUP, "SUB", "GET")
                 .onGroup(GROUP, onGroup.toArray(new String[0]))
                 .onGroup("TOOLS_CONSUMER", "SUB");
+    }
+
+    private static Run replayAs(String account, Scene scene, String... options) {
+        return Run.withEnvironment(
+                Samples.map(Credentials.ACCESS_KEY, account, Credentials.SECRET_KEY, SECRET),
+                scene.replayArguments(options));
     }
 
     private static Run rescueAs(String account, Scene scene) {

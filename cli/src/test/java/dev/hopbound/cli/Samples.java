@@ -43,11 +43,11 @@ public final class Samples {
         }
     }
 
-    static String repeat(String text, int times) {
+    public static String repeat(String text, int times) {
         return String.join("", Collections.nCopies(times, text));
     }
 
-    static String path(int levels) {
+    public static String path(int levels) {
         return "1" + repeat(".1", levels - 1);
     }
 

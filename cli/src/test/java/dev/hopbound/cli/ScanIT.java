@@ -12,6 +12,7 @@ import dev.hopbound.cli.cluster.Credentials;
 import dev.hopbound.cli.cluster.Remoting;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.scan.Depth;
 import dev.hopbound.cli.scan.Scan;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
@@ -68,7 +69,9 @@ class ScanIT {
         TlsSystemConfig.tlsServerAuthClient = true;
         TlsSystemConfig.tlsServerTrustCertPath = certificate.pem.toString();
         broker = EmbeddedBroker.start();
-        for (String topic : new String[] {"alerts", "billing", "chat", "empty", "x_loop", "x_ORDER_REPLY_TOPIC"}) {
+        for (String topic : new String[] {
+            "alerts", "billing", "chat", "empty", "x_buried", "x_twice", "x_loop", "x_ORDER_REPLY_TOPIC"
+        }) {
             broker.createTopic(topic, 2);
         }
         producer = broker.connect(new DefaultMQProducer("senders"));
@@ -78,12 +81,24 @@ class ScanIT {
         send("alerts", 1, 3);
         stuckId = send("alerts", 1, STUCK_LEVELS);
         send("alerts", 1, 3);
-        send("chat", 0, 1_000);
-        for (int i = 0; i < 40; i++) {
+        send("x_buried", 0, 5_000);
+        for (int i = 0; i < 50; i++) {
+            send("x_buried", 0, 3);
+        }
+        for (int i = 0; i < 16; i++) {
             send("chat", 0, 3);
         }
         send("x_loop", 0, "rpcId", "1.0.1763123.4201336.2168578.100016204");
         send("x_ORDER_REPLY_TOPIC", 0, "ourId", Samples.path(100));
+        for (int round = 0; round < 10; round++) {
+            Message message = new Message("x_twice", "", "order-7", BODY.getBytes(UTF_8));
+            message.putUserProperty("reqId", "R-17");
+            message.putUserProperty("rpcId", Samples.path(200 + 2 * round));
+            producer.send(message);
+            for (int healthy = 0; healthy < 100; healthy++) {
+                send("x_twice", healthy % 2, "reqId", "R-" + round + "-" + healthy);
+            }
+        }
         send("billing", 1, 500);
         Wait.until("the last message", () -> !broker.storedMessages("billing").isEmpty());
         consume(GROUP, (messages, context) -> {
@@ -139,7 +154,7 @@ class ScanIT {
         assertThat(run.json().getAsJsonArray("errors")).isEmpty();
         assertThat(run.out).doesNotContain(BODY);
         assertThat(scan().out)
-                .containsSubsequence("AT RISK: 3 of", "NEAR LIMIT", "alerts (rpcId)", "GROWING", "billing");
+                .containsSubsequence("AT RISK: 5 of", "NEAR LIMIT", "alerts (rpcId)", "GROWING", "billing");
     }
 
     @Test
@@ -155,14 +170,14 @@ class ScanIT {
     }
 
     @Test
-    void readsOnlyTheNewestMessages() {
-        Run newest = scan("--topic", "chat", "--samples", "40");
-        Run all = scan("--topic", "chat", "--samples", "41");
+    void findsAPathFiftyMessagesBackUnlessToldToReadFewer() {
+        Run newest = scan("--topic", "x_buried", "--samples", "50");
+        Run all = scan("--topic", "x_buried");
 
         assertThat(newest.out)
-                .startsWith("OK: 0 of 1 topic at risk, judged by 40 messages: the newest in each of 2 queues");
+                .startsWith("OK: 0 of 1 topic at risk, judged by 50 messages: the newest in each of 2 queues");
         assertThat(newest.exitCode).isZero();
-        assertThat(all.out).contains("GROWING", "1/41");
+        assertThat(all.out).contains("GROWING", "1/51");
         assertThat(all.exitCode).isEqualTo(1);
     }
 
@@ -256,8 +271,26 @@ class ScanIT {
     void aLoopStandsOutByItsHopsThoughItsMessagesAreSmall() {
         Run run = scan("--topic", "x_loop");
 
-        assertThat(run.out).startsWith("OK").contains("Runaway loop? A chain in x_loop has made 16,204 hops");
-        assertThat(scan("--topic", "chat").out).contains("Hops").doesNotContain("Runaway");
+        assertThat(run.out).startsWith("OK").contains("Chains: 0 chains growing, and 1 more", "Hops            16,204");
+        assertThat(scan("--topic", "chat").out).contains("Hops").doesNotContain("Runaway", "Chain");
+        assertThat(scan("--topic", "x_buried").out).contains("Runaway loop? A chain in x_buried has made 5,000 hops");
+    }
+
+    @Test
+    void theResendsLeftOfALoopAmongHealthyTrafficAreMeasured() {
+        Run run = scan("--topic", "x_twice", "--json");
+
+        JsonObject largest = run.first("topics").getAsJsonObject("largest");
+        int left = (32_767 - largest.get("bytesAsDelivered").getAsInt()) / 4;
+        assertThat(largest.get("resendsLeft").getAsInt()).isEqualTo(left);
+        assertThat(run.json().getAsJsonArray("chains")).hasSize(1);
+        assertThat(run.first("chains").get("roundsLeft").getAsInt()).isEqualTo(left);
+        assertThat(run.first("chains").get("messagesRead").getAsInt()).isEqualTo(10);
+        assertThat(run.exitCode).isEqualTo(1);
+        assertThat(scan("--topic", "x_twice").out)
+                .startsWith("GROWING: 1 chain")
+                .contains("Chain R-17, growing", "keys order-7", "in rpcId, by 4 bytes a round")
+                .doesNotContain("OK:", BODY);
     }
 
     @Test
@@ -304,7 +337,8 @@ class ScanIT {
             List<String> started = new ArrayList<>();
             Scan scan = new Scan(cluster, new Judge(), () -> 1 - started.size(), report, started::add);
 
-            assertThat(scan.sample(cluster.topics(), 1, 0, queue -> null, message -> true, message -> false))
+            assertThat(scan.sample(
+                            cluster.topics(), Depth.exactly(1), 0, queue -> null, message -> true, message -> false))
                     .hasSize(1);
             assertThat(report.hasErrors()).isTrue();
         }

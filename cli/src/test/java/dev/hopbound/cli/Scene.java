@@ -3,10 +3,12 @@ package dev.hopbound.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonParser;
 import dev.hopbound.broker.StockBroker;
 import dev.hopbound.broker.StockCluster;
 import dev.hopbound.broker.Wait;
 import dev.hopbound.cli.judge.Library;
+import dev.hopbound.rocketmq.RocketMqTracing;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -38,8 +40,10 @@ import org.apache.rocketmq.client.impl.MQClientAPIImpl;
 import org.apache.rocketmq.client.impl.factory.MQClientInstance;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.ServiceState;
+import org.apache.rocketmq.common.TopicConfig;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
+import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
@@ -75,6 +79,7 @@ final class Scene implements AutoCloseable {
     private final RPCHook signer;
     private final Path saveDir;
     private final List<DefaultMQPushConsumer> consumers = new CopyOnWriteArrayList<>();
+    private final List<DefaultMQProducer> producers = new ArrayList<>();
 
     Scene(StockCluster cluster, String name, Path saveDir) throws Exception {
         this(cluster, name, saveDir, null);
@@ -171,6 +176,34 @@ final class Scene implements AutoCloseable {
                 : ConsumeConcurrentlyStatus.RECONSUME_LATER);
         consumers.add(consumer);
         return consumer;
+    }
+
+    DefaultMQProducer tracedProducer(RocketMqTracing tracing) throws Exception {
+        DefaultMQProducer traced = cluster.connect(new DefaultMQProducer("traced-" + topic, signer));
+        traced.setSendMsgTimeout(TIMEOUT_MILLIS);
+        tracing.install(traced);
+        producers.add(traced);
+        traced.start();
+        return traced;
+    }
+
+    /** Stores a dead letter with the properties of one that 0.2.0 parked, in the namespace "space". */
+    void parkAsVersion020() throws Exception {
+        Message letter = new Message(retryTopic(), "body".getBytes(UTF_8));
+        JsonParser.parseString(Samples.text("parked-by-0.2.0.json"))
+                .getAsJsonObject()
+                .asMap()
+                .forEach((key, value) -> MessageAccessor.putProperty(letter, key, value.getAsString()));
+        producer.send(letter, new MessageQueue(retryTopic(), cluster.broker().name(), 0));
+    }
+
+    /** Does what {@code mqadmin updateTopicPerm -p 6} does. */
+    void makeDeadLettersReadable() throws Exception {
+        admin().createTopic(
+                        cluster.broker().address(),
+                        "TBW102",
+                        new TopicConfig(deadLetterTopic(), 1, 1, 6),
+                        TIMEOUT_MILLIS);
     }
 
     void startConsumer() throws Exception {
@@ -421,6 +454,21 @@ final class Scene implements AutoCloseable {
         send(filled(small(key), "rpcId", Library.LIMIT - added - 12));
     }
 
+    Run replay(String... options) {
+        return Run.of(replayArguments(options));
+    }
+
+    String[] replayArguments(String... options) {
+        return Stream.concat(
+                        Stream.of("replay", "--namesrv", cluster.nameServerAddress(), "--group", group),
+                        Stream.of(options))
+                .toArray(String[]::new);
+    }
+
+    String deadLetterTopic() {
+        return "%DLQ%" + group;
+    }
+
     Run scan(String... options) {
         return run("scan", Samples.map(), line -> {}, options);
     }
@@ -462,6 +510,7 @@ final class Scene implements AutoCloseable {
     @Override
     public void close() {
         consumers.forEach(DefaultMQPushConsumer::shutdown);
+        producers.forEach(DefaultMQProducer::shutdown);
         producer.shutdown();
     }
 }

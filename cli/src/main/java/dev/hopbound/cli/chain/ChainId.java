@@ -18,13 +18,11 @@ public final class ChainId {
 
     private final @Nullable String chainId;
     private final @Nullable String legacyTraceId;
-    private final @Nullable String otherTraceId;
 
-    private ChainId(String id, @Nullable String chainId, @Nullable String legacyTraceId, @Nullable String other) {
+    private ChainId(String id, @Nullable String chainId, @Nullable String legacyTraceId) {
         this.id = id;
         this.chainId = chainId;
         this.legacyTraceId = legacyTraceId;
-        this.otherTraceId = other;
     }
 
     /** Returns null for a message with no trace id. */
@@ -32,13 +30,26 @@ public final class ChainId {
         Chain chain = library.chainOf(properties);
         String own = TraceId.isValid(chain.getId()) ? chain.getId() : null;
         String legacy = chain.getLegacyTraceId();
-        String other = OtherTraceIds.in(properties);
-        String id = legacy != null ? legacy : own != null ? own : other;
-        return id == null ? null : new ChainId(id, own, legacy, other);
+        String id = legacy != null ? legacy : own != null ? own : OtherTraceIds.in(properties);
+        return id == null ? null : new ChainId(id, own, legacy);
     }
 
-    public boolean isKnownAs(String name) {
-        return Stream.of(chainId, legacyTraceId, otherTraceId).anyMatch(name::equalsIgnoreCase);
+    /** Returns whether this names a message's chain: as a scan prints it, or as a service is told to park it. */
+    public static boolean names(String id, Map<String, String> properties, Library library) {
+        Chain chain = library.chainOf(properties);
+        return Stream.of(
+                        chain.getId(),
+                        chain.getLegacyTraceId(),
+                        library.traceIdOf(properties),
+                        OtherTraceIds.in(properties))
+                .anyMatch(known -> known != null
+                        && !known.equals(TraceId.getInvalid())
+                        && padded(known).equalsIgnoreCase(padded(id)));
+    }
+
+    /** Jaeger leaves out the leading zeros of a trace id. */
+    private static String padded(String id) {
+        return id.matches("\\p{XDigit}{1,31}") ? TraceId.getInvalid().substring(id.length()) + id : id;
     }
 
     /** Returns whether the hooks read {@link #id}, so that a service can be told to park the chain. */

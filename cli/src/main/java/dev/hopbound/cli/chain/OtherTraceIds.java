@@ -41,7 +41,11 @@ final class OtherTraceIds {
             String id = shape == null ? "" : newest(shape.matcher(value));
             // Tracers write zeros for "no trace".
             if (!id.chars().allMatch(digit -> digit == '0')) {
-                ids.put(key, key.equalsIgnoreCase(SKYWALKING) ? new String(Base64.getDecoder().decode(id), UTF_8) : id);
+                ids.put(
+                        key,
+                        key.equalsIgnoreCase(SKYWALKING)
+                                ? new String(Base64.getDecoder().decode(id), UTF_8)
+                                : id);
             }
         });
         return ids.isEmpty() ? null : ids.firstEntry().getValue();

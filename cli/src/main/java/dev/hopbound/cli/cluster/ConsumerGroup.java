@@ -10,6 +10,7 @@ import java.util.TreeMap;
 /** What the brokers know of one consumer group. */
 public final class ConsumerGroup {
     public static final String RETRY_PREFIX = "%RETRY%";
+    public static final String DEAD_LETTER_PREFIX = "%DLQ%";
 
     public final String name;
 

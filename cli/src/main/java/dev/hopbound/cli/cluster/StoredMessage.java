@@ -63,6 +63,10 @@ public final class StoredMessage {
         return Response.bytes(record);
     }
 
+    public int recordBytes() {
+        return record.remaining();
+    }
+
     public int bytes() {
         return Library.sizeOf(properties);
     }

@@ -8,6 +8,7 @@ import dev.hopbound.SizeLimits;
 import dev.hopbound.Transport;
 import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.internal.Codec;
+import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.carrier.CarrierView;
 import dev.hopbound.internal.carrier.Cut;
 import dev.hopbound.internal.carrier.Format;
@@ -230,6 +231,16 @@ public final class Library {
 
     public Chain chainOf(Map<String, String> properties) {
         return Chain.fromContext(editor.extract(properties));
+    }
+
+    /** Returns the id of the trace that a message was sent in, or zeros. A long chain has many. */
+    public String traceIdOf(Map<String, String> properties) {
+        return Contexts.senderOf(editor.extract(properties)).getTraceId();
+    }
+
+    /** Returns a value as it was meant, without the spaces and quotes that come along when it is copied. */
+    public static String unquoted(String typed) {
+        return SettingText.unquoted(typed);
     }
 
     /** Returns what a new message holds, at most, that copies these and is sent through the hooks or the interceptor. */

@@ -46,7 +46,8 @@ final class Handover {
                     + " is down, and a replica takes no messages. Run this again when it is back.";
         }
         if (connections.broadcasting || (connections.isRunning() && !connections.subscribesTo(retries.topic))) {
-            return "The group's consumers do not read " + retries.topic + ", as pull, gRPC and broadcasting ones do not,"
+            return "The group's consumers do not read " + retries.topic
+                    + ", as pull, gRPC and broadcasting ones do not,"
                     + " so they would never get a copy. Run the group with a push consumer, and run this again.";
         }
         // A consumer that first meets its retry topic after a copy is in it may start behind the copy.

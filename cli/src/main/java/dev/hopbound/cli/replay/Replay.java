@@ -45,7 +45,7 @@ public final class Replay {
     }
 
     public ReplayFacts run() {
-        String topic = "%DLQ%" + group.name;
+        String topic = ConsumerGroup.DEAD_LETTER_PREFIX + group.name;
         Route route = cluster.route(topic);
         if (route == null) {
             requireKnownGroup();
@@ -84,8 +84,7 @@ public final class Replay {
             facts.notParked++;
             return;
         }
-        ChainId id = ChainId.of(message.properties, library);
-        if (chain != null && (id == null || !id.isKnownAs(chain))) {
+        if (chain != null && !ChainId.names(chain, message.properties, library)) {
             facts.ofOtherChains++;
             return;
         }
@@ -96,7 +95,7 @@ public final class Replay {
         try {
             outcome = settle(letter, handover);
         } finally {
-            facts.add(letter, id, outcome);
+            facts.add(letter, ChainId.of(message.properties, library), outcome);
         }
     }
 

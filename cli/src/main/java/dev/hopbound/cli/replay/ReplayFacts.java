@@ -137,7 +137,9 @@ public final class ReplayFacts {
         void describe(Report report) {
             report.line("");
             report.line(outcome.name().replace('_', ' ') + ": a message of topic " + Terminal.shorten(topic));
-            report.fact("Message", Terminal.shorten(id) + (keys == null ? ", no keys" : ", keys " + Terminal.shorten(keys)));
+            report.fact(
+                    "Message",
+                    Terminal.shorten(id) + (keys == null ? ", no keys" : ", keys " + Terminal.shorten(keys)));
             report.fact("Chain", chain == null ? "no id" : chain);
             report.fact("Parked", parkedAt + ", at offset " + offset + " on " + broker + " (" + reason + ")");
         }

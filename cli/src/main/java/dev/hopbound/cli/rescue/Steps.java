@@ -63,8 +63,13 @@ final class Steps {
                     plan.copiesFound++;
                     done.accept("Found an earlier copy in " + plan.retryTopic);
                 } else {
-                    retries.send(original, copy.properties, original.envelope.reconsumeTimes, isCopy, () -> done.accept("Sent a copy to " + plan.retryTopic));
- done.accept("Read the copy back");
+                    retries.send(
+                            original,
+                            copy.properties,
+                            original.envelope.reconsumeTimes,
+                            isCopy,
+                            () -> done.accept("Sent a copy to " + plan.retryTopic));
+                    done.accept("Read the copy back");
                     plan.copiesSent++;
                 }
             });
@@ -87,10 +92,13 @@ final class Steps {
 
     /** Adds those of the plan's copies that are stored, and returns the offset up to which it has looked. */
     private long search(Plan plan, Set<Copy> stored) {
-        return retriesOf(plan).readBackTo(plan.copies.get(0).original, retry -> plan.copies.stream()
-                .filter(copy -> copy.original.envelope.bornTimestamp == retry.envelope.bornTimestamp
-                        && copy.isStoredAs(retry, read(copy).body()))
-                .forEach(stored::add));
+        return retriesOf(plan)
+                .readBackTo(
+                        plan.copies.get(0).original,
+                        retry -> plan.copies.stream()
+                                .filter(copy -> copy.original.envelope.bornTimestamp == retry.envelope.bornTimestamp
+                                        && copy.isStoredAs(retry, read(copy).body()))
+                                .forEach(stored::add));
     }
 
     private boolean allAreStored(Plan plan) {

@@ -1,6 +1,8 @@
 package dev.hopbound.cli.scan;
 
 import com.google.gson.JsonObject;
+import dev.hopbound.cli.chain.ChainFacts;
+import dev.hopbound.cli.chain.ChainId;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Contents;
@@ -19,7 +21,12 @@ final class Excerpt {
     final int bytesAfterHopbound;
     final Risk risk;
     final String largestKey;
-    final @Nullable Integer resendsLeft;
+
+    /** A guess from this one message, until {@link #takeMeasure} knows better. */
+    @Nullable
+    Integer resendsLeft;
+
+    private final @Nullable ChainId chain;
 
     Excerpt(StoredMessage message, Judge judge) {
         queue = message.queue;
@@ -30,6 +37,12 @@ final class Excerpt {
         risk = judge.riskOf(message.delivered, Limit.BROKER);
         largestKey = Judge.largestKey(message.properties);
         resendsLeft = judge.resendsLeft(Contents.of(message.delivered), Limit.BROKER);
+        chain = ChainId.of(message.properties, judge.library);
+    }
+
+    void takeMeasure(ChainFacts chains) {
+        Integer measured = chain == null ? null : chains.roundsLeft(chain.id, deliveredBytes);
+        resendsLeft = measured == null ? resendsLeft : measured;
     }
 
     JsonObject toJson() {

@@ -1,5 +1,6 @@
 package dev.hopbound.cli.scan;
 
+import dev.hopbound.cli.chain.ChainFacts;
 import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.stuck.Blockage.Cause;
@@ -17,6 +18,7 @@ public final class NextStep {
     public static void suggest(
             Groups groups,
             List<TopicSample> samples,
+            ChainFacts chains,
             @Nullable String group,
             @Nullable String topic,
             Commands commands,
@@ -46,6 +48,8 @@ public final class NextStep {
                     Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic)));
         } else if (groups.anyIsStuck()) {
             report.noNext("As things stand, a rescue would not help. See to the causes given.");
+        } else if (!chains.isEmpty()) {
+            report.noNext("If a chain should have ended, docs/runbook-loop.md says how to stop it.");
         } else if (samples.stream().anyMatch(sample -> sample.atRisk + sample.consumedAtRisk > 0)) {
             report.noNext("A key goes on growing until something bounds it; docs/runbook.md has the lasting remedies.");
         } else {

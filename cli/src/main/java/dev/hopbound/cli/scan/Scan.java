@@ -1,6 +1,10 @@
 package dev.hopbound.cli.scan;
 
+import dev.hopbound.cli.chain.ChainFacts;
+import dev.hopbound.cli.chain.Chains;
+import dev.hopbound.cli.cluster.Broker;
 import dev.hopbound.cli.cluster.Cluster;
+import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.Route;
 import dev.hopbound.cli.cluster.StoredMessage;
@@ -10,6 +14,7 @@ import dev.hopbound.cli.output.UnusableInputException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -18,13 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Samples topics. A part that cannot be read is reported, and the rest is still read. */
 public final class Scan {
-    private static final String DEAD_LETTERS = "%DLQ%";
-
     private final Cluster cluster;
     private final Judge judge;
     private final LongSupplier millisLeft;
     private final Report report;
     private final Consumer<String> steps;
+    private final Chains chains;
 
     public Scan(Cluster cluster, Judge judge, LongSupplier millisLeft, Report report, Consumer<String> steps) {
         this.cluster = cluster;
@@ -32,6 +36,7 @@ public final class Scan {
         this.millisLeft = millisLeft;
         this.report = report;
         this.steps = steps;
+        this.chains = new Chains(judge, report);
     }
 
     /**
@@ -40,7 +45,7 @@ public final class Scan {
      */
     public List<TopicSample> sample(
             Collection<String> topics,
-            int newest,
+            Depth depth,
             int backlog,
             Function<Queue, @Nullable Long> positions,
             Predicate<StoredMessage> wanted,
@@ -57,13 +62,16 @@ public final class Scan {
             samples.add(sample);
             steps.accept(Report.format("[%d/%d] %s", samples.size(), topics.size(), topic));
             report.attempt("Topic " + topic, () -> {
-                for (Queue queue : queuesOf(topic, topics.size() == 1)) {
+                List<Queue> queues = queuesOf(topic, topics.size() == 1);
+                long shares = (long) topics.size() * queues.size();
+                for (Queue queue : queues) {
                     sample.queues++;
                     report.attempt(
                             "Topic " + topic,
-                            () -> read(queue, newest, backlog, positions.apply(queue), message -> {
+                            () -> read(queue, depth, shares, backlog, positions.apply(queue), message -> {
                                 if (wanted.test(message)) {
                                     sample.add(message, judge, doneWith.test(message));
+                                    chains.add(message, doneWith.test(message));
                                 }
                             }));
                 }
@@ -72,10 +80,43 @@ public final class Scan {
         return samples;
     }
 
-    private void read(Queue queue, int newest, int backlog, @Nullable Long position, Consumer<StoredMessage> consumer) {
+    /** Returns the chains among the messages that were sampled. */
+    public ChainFacts chains() {
+        ChainFacts facts = chains.measure(this::readAgain, System.currentTimeMillis());
+        facts.addGroups(this::readersOf);
+        return facts;
+    }
+
+    private @Nullable StoredMessage readAgain(Queue queue, long offset) {
+        StoredMessage message = cluster.store.messageAt(queue, offset);
+        return message != null && message.offset == offset
+                ? message
+                : cluster.store.messageAt(queue, cluster.store.indexAtOrBefore(queue, offset));
+    }
+
+    private Collection<String> readersOf(String topic) {
+        List<String> groups = new ArrayList<>();
+        for (Broker broker : cluster.brokers()) {
+            report.attempt(
+                    "The groups on " + broker.name + " are not all known",
+                    () -> groups.addAll(cluster.groupsOf(broker, topic)));
+        }
+        return groups;
+    }
+
+    private void read(
+            Queue queue,
+            Depth depth,
+            long shares,
+            int backlog,
+            @Nullable Long position,
+            Consumer<StoredMessage> consumer) {
         long end = cluster.store.endOffset(queue);
         long first = end == 0 ? 0 : cluster.store.firstOffset(queue);
-        long newestFrom = Math.max(first, end - newest);
+        long leastFrom = Math.max(first, end - depth.least);
+        AtomicLong bytes = new AtomicLong();
+        cluster.store.read(queue, leastFrom, end, consumer.andThen(message -> bytes.addAndGet(message.recordBytes())));
+        long newestFrom = Math.max(first, leastFrom - depth.furtherIn(shares, bytes.get()));
         if (position != null && position < newestFrom) {
             long from = Math.max(first, position);
             long to = Math.min(newestFrom, from + backlog);
@@ -85,7 +126,7 @@ public final class Scan {
                         + " that a group has yet to reach went unread. Raise --backlog.");
             }
         }
-        cluster.store.read(queue, newestFrom, end, consumer);
+        cluster.store.read(queue, newestFrom, leastFrom, consumer);
     }
 
     private List<Queue> queuesOf(String topic, boolean only) {
@@ -94,7 +135,8 @@ public final class Scan {
             throw new UnusableInputException("The name server knows no such topic.");
         }
         // Older brokers make dead-letter topics unreadable, and nothing in one is on its way anywhere.
-        Consumer<String> remark = topic.startsWith(DEAD_LETTERS) && !only ? report::note : report::error;
+        Consumer<String> remark =
+                topic.startsWith(ConsumerGroup.DEAD_LETTER_PREFIX) && !only ? report::note : report::error;
         route.unreadable.forEach(part -> remark.accept("Topic " + topic + ": " + part + ", were not read."));
         for (Queue queue : route.readable) {
             if (!queue.broker.master) {

@@ -4,6 +4,7 @@ import static dev.hopbound.cli.judge.Library.LIMIT;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.hopbound.cli.chain.ChainFacts;
 import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
@@ -21,10 +22,17 @@ public final class ScanFacts {
     private static final String ROW = "  %-11s%8s%7s%9s%14s%12s  %s";
 
     private final Report report;
+    private final ChainFacts chains;
     private boolean hasVerdict;
 
-    public ScanFacts(Report report) {
+    public ScanFacts(Report report, ChainFacts chains) {
         this.report = report;
+        this.chains = chains;
+    }
+
+    public void describeChains() {
+        hasVerdict |= chains.anyIsGrowing();
+        chains.describe();
     }
 
     /** Takes the group's name if the user gave one. */
@@ -87,6 +95,9 @@ public final class ScanFacts {
         int healthy = 0;
         for (TopicSample sample : ranked) {
             Excerpt largest = sample.largest;
+            if (largest != null) {
+                largest.takeMeasure(chains);
+            }
             if (largest != null && (sample.risk != Risk.OK || sample.mayRunAway() || ++healthy <= MAX_HEALTHY_ROWS)) {
                 describeRow(sample, largest);
             }
@@ -119,7 +130,8 @@ public final class ScanFacts {
     }
 
     private void remarkOn(TopicSample sample) {
-        if (sample.mayRunAway()) {
+        // A path that came with no trace id is in no chain.
+        if (sample.mayRunAway() && !chains.anyPassesThrough(sample.topic)) {
             report.line(Report.format("Runaway loop? A chain in %s has made %,d hops.", sample.topic, sample.hops));
         }
         if (sample.consumedAtRisk > 0) {

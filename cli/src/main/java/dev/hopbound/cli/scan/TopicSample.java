@@ -1,5 +1,6 @@
 package dev.hopbound.cli.scan;
 
+import dev.hopbound.cli.chain.Chains;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Advice;
 import dev.hopbound.cli.judge.Contents;
@@ -14,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the sampled messages of one topic came to. */
 public final class TopicSample {
-    /** From this many hops on, a chain is more likely a loop that should have ended. */
-    static final int RUNAWAY_HOPS = 1_000;
-
     static final Comparator<TopicSample> NEAREST_FIRST =
             Comparator.comparingInt(TopicSample::largestBytes).reversed().thenComparing(sample -> sample.topic);
 
@@ -65,7 +63,7 @@ public final class TopicSample {
 
     boolean mayRunAway() {
         // A retry, or the copy that a rescue has sent, only repeats the count of a message on another topic.
-        return hops >= RUNAWAY_HOPS && !topic.startsWith("%RETRY%");
+        return hops >= Chains.LONG_HOPS && !topic.startsWith("%RETRY%");
     }
 
     int largestBytes() {

@@ -1,0 +1,86 @@
+package dev.hopbound.cli.chain;
+
+import dev.hopbound.cli.cluster.Queue;
+import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.judge.Judge;
+import dev.hopbound.cli.judge.Library;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Map;
+
+/** Some 150 bytes about one message of a chain: enough to tell whether it is worth reading again. */
+final class Sighting {
+    static final Comparator<Sighting> OLDEST_FIRST = Comparator.<Sighting>comparingInt(seen -> seen.hops)
+            .thenComparingLong(seen -> seen.storedAt)
+            .thenComparingLong(seen -> seen.logPosition);
+
+    private static final int LARGEST_KEPT = 16;
+    private static final int SIZE_BITS = 16;
+    private static final int SIZE_MASK = (1 << SIZE_BITS) - 1;
+
+    final Queue queue;
+    final long offset;
+    final long storedAt;
+    final int hops;
+    final int bytes;
+    final int keys;
+
+    /** Whether it was too large to go on, and the group that was asked about is past it. */
+    final boolean endsChain;
+
+    /** Of the largest values, each as its size and, below that, a hash of its key. */
+    final int[] largest;
+
+    private final long logPosition;
+
+    /** A hash of the fields that count hops. */
+    private final int counter;
+
+    Sighting(StoredMessage message, Judge judge, boolean doneWith) {
+        queue = message.queue;
+        offset = message.offset;
+        storedAt = message.envelope.storeTimestamp;
+        logPosition = message.envelope.logPosition();
+        hops = judge.hopsOf(message.properties);
+        bytes = message.bytes();
+        keys = message.properties.size();
+        endsChain = doneWith && message.isOversized();
+        int[] all = new int[keys];
+        int next = 0;
+        int hash = 0;
+        for (Map.Entry<String, String> property : message.properties.entrySet()) {
+            String value = property.getValue();
+            all[next++] = Math.min(Library.bytesOf(value), Short.MAX_VALUE) << SIZE_BITS
+                    | (property.getKey().hashCode() & SIZE_MASK);
+            if (judge.pathIn(property) != null) {
+                hash += value.hashCode();
+            } else if (property.getKey().equals("tracestate")) {
+                hash += Arrays.stream(value.split(" ?, ?", -1))
+                        .filter(member -> member.startsWith("hb="))
+                        .mapToInt(String::hashCode)
+                        .sum();
+            }
+        }
+        Arrays.sort(all);
+        largest = Arrays.copyOfRange(all, Math.max(0, keys - LARGEST_KEPT), keys);
+        counter = hash;
+    }
+
+    /**
+     * Returns whether both stand for one round. A tracer that wrote each its own count, and the same one, saw a fan-out.
+     * Where the count was only copied, or there is none, a message of the same size tells nothing new.
+     */
+    boolean isBeside(Sighting other) {
+        return hops == other.hops && (counter != other.counter || bytes == other.bytes);
+    }
+
+    /** Takes an element of any sighting's {@link #largest}, and returns the size of that key's value here, or 0. */
+    int sizeOf(int element) {
+        for (int i = largest.length - 1; i >= 0; i--) {
+            if ((largest[i] & SIZE_MASK) == (element & SIZE_MASK)) {
+                return largest[i] >> SIZE_BITS;
+            }
+        }
+        return 0;
+    }
+}
