@@ -114,7 +114,6 @@ class LoopRunbookIT {
             traffic.shutdown();
             assertThat(traffic.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
 
-            runs.forEach(run -> System.out.println(run.out));
             assertThat(runs)
                     .allSatisfy(run -> assertThat(run.err).doesNotContainIgnoringCase("error", "WARN", "Exception"))
                     .extracting(run -> run.exitCode + " " + run.out.split(":", 2)[0])
@@ -124,7 +123,7 @@ class LoopRunbookIT {
                     .contains("Chain " + CHAIN + ", growing", "jobs, plans", plans.group, "keys " + LOOPING)
                     .contains("in trail, by 11 bytes a round")
                     .containsPattern("Hops +2,\\d{3}");
-            assertThat(runs.get(3).out).contains("Chain " + CHAIN + ", stopped");
+            assertThat(runs.get(3).out).contains("Chain " + CHAIN + ", stopped").doesNotContain("Runaway");
             Wait.until("every job to finish", () -> finished.size() >= started.size());
             assertThat(finished).containsExactlyInAnyOrderElementsOf(started);
             assertThat(cluster.broker().storedMessages(plans.deadLetterTopic()))

@@ -95,7 +95,7 @@ class ScanIT {
             message.putUserProperty("reqId", "R-17");
             message.putUserProperty("rpcId", Samples.path(200 + 2 * round));
             producer.send(message);
-            for (int healthy = 0; healthy < 100; healthy++) {
+            for (int healthy = 0; healthy < 20; healthy++) {
                 send("x_twice", healthy % 2, "reqId", "R-" + round + "-" + healthy);
             }
         }

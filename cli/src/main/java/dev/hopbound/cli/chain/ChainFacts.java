@@ -102,7 +102,7 @@ public final class ChainFacts {
         report.fact(
                 "A round",
                 Report.format(
-                        "takes %s, measured over %,.0f", inWords(chain.rounds.secondsPerRound()), chain.rounds.span()));
+                        "takes %s, measured over %s", inWords(chain.rounds.secondsPerRound()), Report.count(Math.round(chain.rounds.span()), "round")));
         report.fact(
                 "Grows",
                 growth == null

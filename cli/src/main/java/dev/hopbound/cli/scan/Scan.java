@@ -13,7 +13,9 @@ import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -64,17 +66,17 @@ public final class Scan {
             report.attempt("Topic " + topic, () -> {
                 List<Queue> queues = queuesOf(topic, topics.size() == 1);
                 long shares = (long) topics.size() * queues.size();
-                for (Queue queue : queues) {
-                    sample.queues++;
-                    report.attempt(
-                            "Topic " + topic,
-                            () -> read(queue, depth, shares, backlog, positions.apply(queue), message -> {
-                                if (wanted.test(message)) {
-                                    sample.add(message, judge, doneWith.test(message));
-                                    chains.add(message, doneWith.test(message));
-                                }
-                            }));
-                }
+                sample.queues = queues.size();
+                Consumer<StoredMessage> take = message -> {
+                    if (wanted.test(message)) {
+                        sample.add(message, judge, doneWith.test(message));
+                        chains.add(message, doneWith.test(message));
+                    }
+                };
+                endsOf(queues)
+                        .forEach((queue, end) -> report.attempt(
+                                "Topic " + topic,
+                                () -> read(queue, end, depth, shares, backlog, positions.apply(queue), take)));
             });
         }
         return samples;
@@ -104,14 +106,22 @@ public final class Scan {
         return groups;
     }
 
+    /** Takes them all before any is read. Otherwise a fast loop's newest rounds would be those of the last queue alone. */
+    private Map<Queue, Long> endsOf(List<Queue> queues) {
+        Map<Queue, Long> ends = new LinkedHashMap<>();
+        queues.forEach(
+                queue -> report.attempt("Topic " + queue.topic, () -> ends.put(queue, cluster.store.endOffset(queue))));
+        return ends;
+    }
+
     private void read(
             Queue queue,
+            long end,
             Depth depth,
             long shares,
             int backlog,
             @Nullable Long position,
             Consumer<StoredMessage> consumer) {
-        long end = cluster.store.endOffset(queue);
         long first = end == 0 ? 0 : cluster.store.firstOffset(queue);
         long leastFrom = Math.max(first, end - depth.least);
         AtomicLong bytes = new AtomicLong();
