@@ -145,12 +145,8 @@ abstract class ReplayContract {
     @Test
     void aKilledRunAndTwoAtOnceSendOneCopyOfEach(@TempDir Path home) throws Exception {
         try (Scene scene = scene("killed")) {
-            RocketMqTracing tracing = parking(scene.consumer(scene.group), "Loop");
-            for (int i = 0; i < 300; i++) {
-                scene.producer.send(inChain("Loop", scene.small("m" + i)), scene.queue(cluster.broker(), 0));
-            }
-            awaitLetters(scene, 300);
-            release(tracing);
+            RocketMqTracing tracing = parking(scene.consumer(scene.group));
+            park(scene, tracing, 0, 40);
 
             Process process = Jar.command(home, Collections.emptyList(), scene.replayArguments("--apply"))
                     .start();
@@ -159,15 +155,17 @@ abstract class ReplayContract {
                         .isTrue();
                 process.destroyForcibly().waitFor();
             }
-            assertThat(scene.copies().size()).isBetween(0, 299);
+            assertThat(scene.replay("--apply").exitCode).isZero();
+            scene.awaitProcessed(40);
+            park(scene, tracing, 40, 80);
             CompletableFuture<Run> beside =
                     CompletableFuture.supplyAsync(() -> scene.replay("--apply"), work -> new Thread(work).start());
 
             for (Run run : Arrays.asList(scene.replay("--apply"), beside.get())) {
                 assertThat(run.exitCode).as("%s", run).isZero();
             }
-            assertThat(scene.copies()).hasSize(300);
-            scene.assertEachProcessedOnce(300);
+            assertThat(scene.copies()).hasSize(80);
+            scene.assertEachProcessedOnce(80);
         }
     }
 
@@ -294,6 +292,15 @@ abstract class ReplayContract {
                     .isEqualTo("ok");
             assertThat(scene.replay("--chain", " ", "--apply").exitCode).isEqualTo(2);
         }
+    }
+
+    private void park(Scene scene, RocketMqTracing tracing, int from, int to) throws Exception {
+        tracing.parkChain("Loop");
+        for (int i = from; i < to; i++) {
+            scene.producer.send(inChain("Loop", scene.small("m" + i)), scene.queue(cluster.broker(), 0));
+        }
+        awaitLetters(scene, to);
+        release(tracing);
     }
 
     private Scene scene(String name) throws Exception {

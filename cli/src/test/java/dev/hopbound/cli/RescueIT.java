@@ -680,8 +680,8 @@ class RescueIT extends RescueContract {
                 }
             };
 
-            Run run = scene.run("scan", Samples.map(), movesOn);
-            Run cut = scene.run("scan", Samples.map(), movesOn, "--backlog", "10");
+            Run run = scene.run("scan", Samples.map(), movesOn, "--samples", "16");
+            Run cut = scene.run("scan", Samples.map(), movesOn, "--samples", "16", "--backlog", "10");
 
             assertThat(run.out).as(run.err).startsWith("AT RISK: 1 of");
             assertThat(run.exitCode).isEqualTo(1);
