@@ -40,7 +40,8 @@ class LargeClusterIT {
     private static final int TOPICS = 1_000;
     private static final int QUEUES = 8;
     private static final int SMALL_MESSAGES = 64;
-    private static final Pattern AFTER_COLLECTION = Pattern.compile("Pause .*->(\\d+)M");
+    /** A young collection leaves the old garbage, which is not in use. */
+    private static final Pattern AFTER_COLLECTION = Pattern.compile("Pause Full.*->(\\d+)M");
 
     @ParameterizedTest
     @ValueSource(ints = {200, 2_000})
@@ -107,7 +108,7 @@ class LargeClusterIT {
                 megabytes = Math.max(megabytes, Integer.parseInt(left.group(1)));
             }
             System.out.printf(
-                    "Scan of %d groups: %d s, at most %d MB after a collection%n", groups, seconds, megabytes);
+                    "Scan of %d groups: %d s, at most %d MB after a full collection%n", groups, seconds, megabytes);
             assertThat(run.err.replaceAll("\\[.*\\R", "")).doesNotContain("error");
             assertThat(run.out)
                     .startsWith(String.format("STUCK: 1 of %,d queues of %,d groups", groups * QUEUES + 3, groups + 1))

@@ -51,8 +51,8 @@ public final class Chains {
         this.report = report;
     }
 
-    /** Takes whether the group that was asked about is past the message. */
-    public void add(StoredMessage message, boolean doneWith) {
+    /** Takes the message's hops, and whether the group that was asked about is past it. */
+    public void add(StoredMessage message, int hops, boolean doneWith) {
         String topic = message.queue.topic;
         // A retry or a dead letter is the same message again, with what the broker adds.
         ChainId name =
@@ -69,7 +69,7 @@ public final class Chains {
         int tag = message.properties.getOrDefault("TAGS", "").hashCode();
         Rounds rounds = recent.computeIfAbsent(topic + ' ' + tag + ' ' + name.id, key -> new Rounds(name.id, topic));
         weight -= weightOf(rounds);
-        rounds.add(new Sighting(message, judge, doneWith));
+        rounds.add(new Sighting(message, hops, judge, doneWith));
         weight += weightOf(rounds);
         for (Iterator<Rounds> oldest = recent.values().iterator(); weight > MAX_SIGHTINGS; oldest.remove()) {
             Rounds forgotten = oldest.next();

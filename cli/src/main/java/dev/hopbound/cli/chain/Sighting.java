@@ -36,12 +36,12 @@ final class Sighting {
     /** A hash of the fields that count hops. */
     private final int counter;
 
-    Sighting(StoredMessage message, Judge judge, boolean doneWith) {
+    Sighting(StoredMessage message, int hops, Judge judge, boolean doneWith) {
         queue = message.queue;
         offset = message.offset;
         storedAt = message.envelope.storeTimestamp;
         logPosition = message.envelope.logPosition();
-        hops = judge.hopsOf(message.properties);
+        this.hops = hops;
         bytes = message.bytes();
         keys = message.properties.size();
         endsChain = doneWith && message.isOversized();

@@ -69,8 +69,9 @@ public final class Scan {
                 sample.queues = queues.size();
                 Consumer<StoredMessage> take = message -> {
                     if (wanted.test(message)) {
-                        sample.add(message, judge, doneWith.test(message));
-                        chains.add(message, doneWith.test(message));
+                        int hops = judge.hopsOf(message.properties);
+                        sample.add(message, hops, judge, doneWith.test(message));
+                        chains.add(message, hops, doneWith.test(message));
                     }
                 };
                 endsOf(queues)

@@ -41,9 +41,9 @@ public final class TopicSample {
         this.topic = topic;
     }
 
-    void add(StoredMessage message, Judge judge, boolean consumed) {
+    void add(StoredMessage message, int itsHops, Judge judge, boolean consumed) {
         sampled++;
-        hops = Math.max(hops, judge.hopsOf(message.properties));
+        hops = Math.max(hops, itsHops);
         Risk itsRisk = judge.riskOf(message.delivered, Limit.BROKER);
         if (itsRisk != Risk.OK) {
             if (consumed) {

@@ -331,13 +331,14 @@ class ChainsTest {
     /** Reads topic by topic, as a scan does, and within one in no order. */
     private JsonArray chains() {
         report = new Report();
-        Chains chains = new Chains(new Judge(), report);
+        Judge judge = new Judge();
+        Chains chains = new Chains(judge, report);
         List<StoredMessage> read = new ArrayList<>(stored);
         for (int from = 0; from < read.size(); from += 2_048) {
             Collections.shuffle(read.subList(from, Math.min(read.size(), from + 2_048)), new Random(from));
         }
         read.sort(Comparator.comparing(message -> message.queue.topic));
-        read.forEach(message -> chains.add(message, false));
+        read.forEach(message -> chains.add(message, judge.hopsOf(message.properties), false));
         chains.measure((queue, offset) -> stored.get(offset.intValue()), now).describe();
         JsonElement json = report.json.get("chains");
         return json.getAsJsonArray();
