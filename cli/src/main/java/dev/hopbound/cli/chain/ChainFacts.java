@@ -102,7 +102,9 @@ public final class ChainFacts {
         report.fact(
                 "A round",
                 Report.format(
-                        "takes %s, measured over %s", inWords(chain.rounds.secondsPerRound()), Report.count(Math.round(chain.rounds.span()), "round")));
+                        "takes %s, measured over %s",
+                        inWords(chain.rounds.secondsPerRound()),
+                        Report.count(Math.round(chain.rounds.span()), "round")));
         report.fact(
                 "Grows",
                 growth == null

@@ -62,7 +62,8 @@ public final class TopicSample {
     }
 
     boolean mayRunAway() {
-        // A retry, a dead letter or the copy that a rescue has sent, only repeats the count of a message on another topic.
+        // A retry, a dead letter or the copy that a rescue has sent, only repeats the count of a message on another
+        // topic.
         return hops >= Chains.LONG_HOPS && !topic.startsWith("%RETRY%") && !topic.startsWith("%DLQ%");
     }
 
