@@ -82,7 +82,7 @@ class RunawayIT extends BrokerScenario {
         assertThat(heard.all()).hasSize(7).doesNotHaveDuplicates().endsWith("a#0007");
         List<MessageExt> all = stored(topic, 9);
         Messages.assertNeverLarger(all.subList(LIMIT + 1, all.size()));
-        assertThat(all.get(8).getProperties()).doesNotContainKey("HOPBOUND_DEAD_LETTER");
+        assertThat(all.get(8).getProperties()).doesNotContainKeys("HOPBOUND_DEAD_LETTER", "HOPBOUND_REPLAY_OF");
     }
 
     @Test
@@ -366,10 +366,11 @@ class RunawayIT extends BrokerScenario {
         };
     }
 
-    /** As an operator's tool does, which knows nothing of Hopbound. */
+    /** As an operator does by hand, with the mark that {@code hopbound replay} would add. */
     private void replay(MessageExt letter) throws Exception {
         Message copy = new Message(letter.getProperty("RETRY_TOPIC"), letter.getBody());
         copy.getProperties().putAll(letter.getProperties());
+        copy.putUserProperty("HOPBOUND_REPLAY_OF", letter.getMsgId());
         untracedProducer().send(copy);
     }
 

@@ -18,6 +18,9 @@ public final class Bookkeeping {
     /** Says why Hopbound has dead-lettered a message. */
     public static final String DEAD_LETTER_REASON = "HOPBOUND_DEAD_LETTER";
 
+    /** Names the dead letter that the command-line tool has made this copy of. */
+    private static final String REPLAY_MARK = "HOPBOUND_REPLAY_OF";
+
     private static final String RETRY_TOPIC = "RETRY_TOPIC";
     private static final String RECEIPT = "POP_CK";
     private static final String TIMER_DUE = "TIMER_OUT_MS";
@@ -28,7 +31,7 @@ public final class Bookkeeping {
 
     private static final String[] OF_A_FETCH = {"MIN_OFFSET", "MAX_OFFSET", "CONSUME_START_TIME", "1ST_POP_TIME"};
     private static final String[] OF_A_STORE = {
-        "MSG_REGION", "TRACE_ON", "REAL_TOPIC", "REAL_QID", "TRAN_PREPARED_QUEUE_OFFSET", DEAD_LETTER_REASON
+        "MSG_REGION", "TRACE_ON", "REAL_TOPIC", "REAL_QID", "TRAN_PREPARED_QUEUE_OFFSET", DEAD_LETTER_REASON, REPLAY_MARK
     };
     private static final String[] OF_A_RETRY = {
         RETRY_TOPIC, "ORIGIN_MESSAGE_ID", "RECONSUME_TIME", "MAX_RECONSUME_TIMES"
