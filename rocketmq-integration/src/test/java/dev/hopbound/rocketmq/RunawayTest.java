@@ -90,7 +90,18 @@ class RunawayTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {OTHER_TRACE, TRACE, " '0AF7651916CD43DD8448EB211C80319C'\n", "R-17"})
+    @ValueSource(
+            strings = {
+                OTHER_TRACE,
+                TRACE,
+                " '0AF7651916CD43DD8448EB211C80319C'\n",
+                "R-17",
+                "chain_id=" + OTHER_TRACE,
+                OTHER_TRACE + ",",
+                "reqId: 'r-17',",
+                "r%2D17",
+                TRACEPARENT
+            })
     void aChainIsParkedByAnyOfItsIdsAsPeopleTypeThem(String id) {
         Map<String, String> message = afterHops(3, OTHER_TRACE);
         message.putAll(properties("rpcId", "1.1", "reqId", "r-17"));
@@ -108,6 +119,16 @@ class RunawayTest {
     }
 
     @Test
+    void aRequestIdWithNoPathBesideItParksItsMessagesToo() {
+        hooks.tracing.parkChain("r-17");
+
+        deliver(hooks, properties("reqId", "r-17"));
+        deliver(hooks, properties("reqId", "r-18", "order", "r-17"));
+
+        assertThat(count("hopbound.messages.runaway")).isOne();
+    }
+
+    @Test
     void aJaegerTraceIsParkedByItsShortId() {
         hooks.tracing.parkChain("9f4c2aa07d3e6b1");
 
@@ -117,7 +138,17 @@ class RunawayTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " ", "00000000000000000000000000000000", "two ids", "a\nb"})
+    @ValueSource(
+            strings = {
+                "",
+                " ",
+                "00000000000000000000000000000000",
+                "two ids",
+                "7c1d52e0\u2026",
+                "7c1d52e0...",
+                "chain_id=",
+                "a\nb"
+            })
     void whatCanBeNoIdIsRefused(String id) {
         assertThatThrownBy(() -> hooks.tracing.parkChain(id)).isInstanceOf(IllegalArgumentException.class);
     }

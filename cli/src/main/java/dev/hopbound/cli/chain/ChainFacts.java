@@ -87,6 +87,9 @@ public final class ChainFacts {
         Sighting newest = chain.rounds.newest();
         Growth growth = chain.growth;
         report.line("Chain " + chain.name.id + ", " + stateOf(chain));
+        if (chain.name.canBeParked() && !Library.inUrl(chain.name.id).equals(chain.name.id)) {
+            report.fact("In a URL", Library.inUrl(chain.name.id));
+        }
         report.fact("Topics", Terminal.shorten(String.join(", ", chain.topics)));
         if (!chain.groups.isEmpty()) {
             report.fact("Read by", Terminal.shorten(String.join(", ", chain.groups)));

@@ -30,26 +30,23 @@ public final class ChainId {
         Chain chain = library.chainOf(properties);
         String own = TraceId.isValid(chain.getId()) ? chain.getId() : null;
         String legacy = chain.getLegacyTraceId();
-        String id = legacy != null ? legacy : own != null ? own : OtherTraceIds.in(properties);
+        String other = OtherTraceIds.in(properties);
+        // A reqId with no path may be the application's own, so it counts only where there is nothing else.
+        legacy = legacy == null && own == null && other == null ? library.bareTraceIdOf(properties) : legacy;
+        String id = legacy != null ? legacy : own != null ? own : other;
         return id == null ? null : new ChainId(id, own, legacy);
     }
 
-    /** Returns whether this names a message's chain: as a scan prints it, or as a service is told to park it. */
-    public static boolean names(String id, Map<String, String> properties, Library library) {
+    /** Returns whether a message's chain has this id, which {@link Library#keyOfTypedId} has read. */
+    public static boolean names(String key, Map<String, String> properties, Library library) {
         Chain chain = library.chainOf(properties);
         return Stream.of(
                         chain.getId(),
                         chain.getLegacyTraceId(),
                         library.traceIdOf(properties),
+                        library.bareTraceIdOf(properties),
                         OtherTraceIds.in(properties))
-                .anyMatch(known -> known != null
-                        && !known.equals(TraceId.getInvalid())
-                        && padded(known).equalsIgnoreCase(padded(id)));
-    }
-
-    /** Jaeger leaves out the leading zeros of a trace id. */
-    private static String padded(String id) {
-        return id.matches("\\p{XDigit}{1,31}") ? TraceId.getInvalid().substring(id.length()) + id : id;
+                .anyMatch(known -> known != null && Library.keyOfId(known).equals(key));
     }
 
     /** Returns whether the hooks read {@link #id}, so that a service can be told to park the chain. */

@@ -106,8 +106,14 @@ final class Rounds {
         return hops == 0 ? seen.size() - 1 : (newest().hops - seen.get(0).hops) / (double) hops;
     }
 
-    /** Takes at least two sightings. */
+    /** Takes at least two sightings. One long pause, as while the chain was parked, says nothing of its pace. */
     double secondsPerRound() {
-        return Math.max(0, newest().storedAt - seen.get(0).storedAt) / 1_000.0 / span();
+        long all = Math.max(0, newest().storedAt - seen.get(0).storedAt);
+        long longest = 0;
+        for (int i = 1; i < seen.size(); i++) {
+            longest = Math.max(longest, seen.get(i).storedAt - seen.get(i - 1).storedAt);
+        }
+        boolean paused = seen.size() > RISES_OF_A_LOOP && span() < seen.size() && longest > all / 2;
+        return (paused ? Math.max(0, all - longest) / (span() - 1) : all / span()) / 1_000.0;
     }
 }

@@ -21,7 +21,9 @@ import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.dialect.Medium;
 import dev.hopbound.internal.path.Anchor;
 import dev.hopbound.internal.path.CallPath;
+import dev.hopbound.internal.text.Percent;
 import dev.hopbound.internal.text.SettingText;
+import dev.hopbound.internal.text.TypedId;
 import dev.hopbound.internal.text.Utf8;
 import dev.hopbound.internal.trace.Lineage;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
@@ -261,5 +263,33 @@ public final class Library {
         Map<String, String> compacted = new LinkedHashMap<>(properties);
         editor.withLimits(PropertyBudget.limits(BUDGET - spare)).compact(compacted);
         return compacted;
+    }
+
+    /** Returns a value under a hierarchical tracer's key for its trace id, whether or not a path is beside it. */
+    public @Nullable String bareTraceIdOf(Map<String, String> properties) {
+        return properties.entrySet().stream()
+                .filter(property -> fields.mayBeTraceId(property.getKey(), property.getValue()))
+                .min(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .orElse(null);
+    }
+
+    /** Returns what all spellings of a chain's id have in common. */
+    public static String keyOfId(String id) {
+        return TypedId.key(id);
+    }
+
+    /** Returns the same for an id as it was pasted. */
+    public static String keyOfTypedId(String typed) {
+        try {
+            return TypedId.read(typed);
+        } catch (IllegalArgumentException e) {
+            throw new UnusableInputException("--chain: " + e.getMessage() + ".");
+        }
+    }
+
+    /** Returns an id as a part of a URL's path. */
+    public static String inUrl(String id) {
+        return Percent.encode(id, "!\"#$%&'()*+,/:;<=>?@[\\]^`{|}");
     }
 }

@@ -37,7 +37,7 @@ public final class Replay {
             Consumer<String> steps) {
         this.cluster = cluster;
         this.group = group;
-        this.chain = chain;
+        this.chain = chain == null ? null : Library.keyOfTypedId(chain);
         this.apply = apply;
         this.report = report;
         this.steps = steps;

@@ -56,6 +56,28 @@ class ChainsTest {
     }
 
     @Test
+    void theTimeForWhichAChainWasParkedIsNoPartOfItsPace() {
+        for (int round = 0; round < 30; round++) {
+            now += round == 25 ? 900_000 : 0;
+            store("orders", "reqId", "R", "rpcId", path(100 + round));
+        }
+
+        assertThat(theChain().get("secondsPerRound")).hasToString("10");
+    }
+
+    @Test
+    void anIdThatAUrlCannotHoldIsAlsoShownEncoded() {
+        for (int round = 0; round < 10; round++) {
+            store("orders", "reqId", "shop.web^^A41|17", "rpcId", path(100 + round));
+        }
+
+        assertThat(Library.inUrl(theChain().get("id").getAsString())).isEqualTo("shop.web%5E%5EA41%7C17");
+        assertThat(ChainId.names(
+                        Library.keyOfTypedId("shop.web%5E%5EA41%7C17,"), stored.get(0).properties, new Library()))
+                .isTrue();
+    }
+
+    @Test
     void roundsThatWereNotReadStillCount() {
         for (int round = 0; round < 20; round++) {
             store("ping", "reqId", "R", "rpcId", path(100 + 2 * round));
@@ -99,6 +121,7 @@ class ChainsTest {
                 "traceparent | 00-TRACE-19f4c2aa07d3e6b1-01 | TRACE | true",
                 "uber-trace-id | TRACE:19f4c2aa07d3e6b1:0:1 | TRACE | true",
                 "EagleEye-TraceID | 0a01e2d317000 | 0a01e2d317000 | true",
+                "reqId | R-17 | R-17 | true",
                 "b3 | TRACE-19f4c2aa07d3e6b1-1 | TRACE | false",
                 "X-B3-TraceId | 19f4c2aa07d3e6b1,TRACE | TRACE | false",
                 "sw8 | 1-YS4xLjIz-c2Vn-3-c3Zj-aW5zdA==-L2E=-aG9zdA== | a.1.23 | false",
@@ -120,7 +143,8 @@ class ChainsTest {
         assertThat(chain.get("canBeParked").getAsBoolean()).isEqualTo(parks);
         assertThat(chain.get("growingKeys")).hasToString("[\"errors\"]");
         assertThat(chain.get("bytesPerRound")).hasToString("12");
-        assertThat(ChainId.names(chain.get("id").getAsString(), stored.get(0).properties, new Library()))
+        assertThat(ChainId.names(
+                        Library.keyOfTypedId(chain.get("id").getAsString()), stored.get(0).properties, new Library()))
                 .isTrue();
     }
 

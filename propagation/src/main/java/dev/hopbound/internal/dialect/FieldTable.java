@@ -6,6 +6,7 @@ import dev.hopbound.internal.baggage.BaggageHeader;
 import dev.hopbound.internal.baggage.JaegerBaggage;
 import dev.hopbound.internal.path.CallPath;
 import dev.hopbound.internal.text.Ascii;
+import dev.hopbound.internal.text.Utf8;
 import dev.hopbound.internal.trace.JaegerHeader;
 import dev.hopbound.internal.trace.TraceParent;
 import dev.hopbound.internal.trace.TraceStateHeader;
@@ -102,6 +103,16 @@ public final class FieldTable {
     public boolean holdsLongPath(@Nullable String key, String value) {
         CallPath path = value.length() > CallPath.MAX_WRITTEN_LENGTH ? pathIn(key, value) : null;
         return path != null && path.isLong();
+    }
+
+    /** Returns whether this could be a hierarchical tracer's trace id, such as a {@code reqId}, with or without a path. */
+    public boolean mayBeTraceId(@Nullable String key, @Nullable String value) {
+        Field field = find(key);
+        return field != null
+                && field.kind == FieldKind.LEGACY_TRACE_ID
+                && !field.dialect.sharesNames()
+                && value != null
+                && Utf8.isSafe(value, field.kind.maxBytes);
     }
 
     /** Returns the fields that extraction reads and that can be asked for by name. */

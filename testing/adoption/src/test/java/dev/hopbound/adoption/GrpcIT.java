@@ -44,7 +44,10 @@ class GrpcIT {
                             .containsEntry("TAGS", "resent")
                             .containsEntry("KEYS", "order-1")
                             .containsKey(leftBySend));
-            assertThat(service.output()).doesNotContain("WARNING");
+            assertThat(service.output().lines().filter(line -> line.contains("WARNING")))
+                    .singleElement()
+                    .asString()
+                    .contains("runaway loop: 15000 hops");
         }
     }
 

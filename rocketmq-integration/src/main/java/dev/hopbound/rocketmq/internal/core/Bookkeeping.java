@@ -31,7 +31,13 @@ public final class Bookkeeping {
 
     private static final String[] OF_A_FETCH = {"MIN_OFFSET", "MAX_OFFSET", "CONSUME_START_TIME", "1ST_POP_TIME"};
     private static final String[] OF_A_STORE = {
-        "MSG_REGION", "TRACE_ON", "REAL_TOPIC", "REAL_QID", "TRAN_PREPARED_QUEUE_OFFSET", DEAD_LETTER_REASON, REPLAY_MARK
+        "MSG_REGION",
+        "TRACE_ON",
+        "REAL_TOPIC",
+        "REAL_QID",
+        "TRAN_PREPARED_QUEUE_OFFSET",
+        DEAD_LETTER_REASON,
+        REPLAY_MARK
     };
     private static final String[] OF_A_RETRY = {
         RETRY_TOPIC, "ORIGIN_MESSAGE_ID", "RECONSUME_TIME", "MAX_RECONSUME_TIMES"

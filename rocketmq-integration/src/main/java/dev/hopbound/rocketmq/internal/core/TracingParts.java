@@ -16,6 +16,7 @@ import io.opentelemetry.context.propagation.TextMapPropagator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that the tracing of either client is made of. */
@@ -85,6 +86,13 @@ public final class TracingParts {
         Map<String, String> found = new HashMap<>(properties);
         found.keySet().removeIf(key -> kindOf(key) == null);
         return found;
+    }
+
+    /** Returns the values under the keys of trace ids, such as {@code reqId}, also where no path shows them to be such. */
+    public Stream<String> bareTraceIdsOf(Arrival arrival) {
+        return arrival.properties.entrySet().stream()
+                .filter(property -> format.fields.mayBeTraceId(property.getKey(), property.getValue()))
+                .map(Map.Entry::getValue);
     }
 
     /** Returns the key of a path that is longer than any that Hopbound writes, or null. */

@@ -28,7 +28,7 @@ public final class HopWatch<M> {
     private static final int DEFAULT_LIMIT = 10_000;
 
     public final HopLimits limits;
-    public final ParkedChains parked = new ParkedChains();
+    public final ParkedChains parked;
 
     private final Warnings warnings;
     private final LoggedChains logged;
@@ -39,6 +39,7 @@ public final class HopWatch<M> {
 
     public HopWatch(TracingSettings settings, @Nullable BiConsumer<M, Chain> listener, TracingParts parts) {
         this.limits = parts.hopLimits;
+        this.parked = new ParkedChains(parts);
         this.warnings = parts.warnings;
         this.logged = new LoggedChains(settings.nanoClock);
         this.listenerHops = settings.listenerHops;
@@ -95,7 +96,7 @@ public final class HopWatch<M> {
         if (topic.startsWith("%DLQ%")) {
             return null;
         }
-        if (parked.holds(arrival.extracted)) {
+        if (parked.holds(arrival)) {
             return Runaway.parkedById(arrival, hops);
         }
         int set = limits.of(topic);

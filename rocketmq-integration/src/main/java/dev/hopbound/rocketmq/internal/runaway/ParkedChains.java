@@ -4,25 +4,28 @@ import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.Chain;
 import dev.hopbound.internal.Contexts;
-import dev.hopbound.internal.log.Printable;
-import dev.hopbound.internal.text.SettingText;
-import io.opentelemetry.api.trace.TraceId;
-import io.opentelemetry.context.Context;
+import dev.hopbound.internal.text.TypedId;
+import dev.hopbound.rocketmq.internal.core.Arrival;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
 import java.util.Collections;
-import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The chains that an operator has asked to have dead-lettered, by any id that the logs show. */
 public final class ParkedChains {
     private static final int CAPACITY = 1_000;
-    private static final int MAX_ID_LENGTH = 128;
 
     private final Set<String> ids = ConcurrentHashMap.newKeySet();
+    private final TracingParts parts;
+
+    ParkedChains(TracingParts parts) {
+        this.parts = parts;
+    }
 
     public synchronized void park(String id) {
-        String key = keyOf(checked(id));
+        String key = TypedId.read(requireNonNull(id, "id"));
         if (ids.size() == CAPACITY && !ids.contains(key)) {
             throw new IllegalStateException("At most " + CAPACITY + " chains can be parked. Release one first");
         }
@@ -30,39 +33,23 @@ public final class ParkedChains {
     }
 
     public boolean release(String id) {
-        return ids.remove(keyOf(checked(id)));
+        return ids.remove(TypedId.read(requireNonNull(id, "id")));
     }
 
     public Set<String> ids() {
         return Collections.unmodifiableSet(new TreeSet<>(ids));
     }
 
-    boolean holds(Context delivered) {
+    boolean holds(Arrival arrival) {
         if (ids.isEmpty()) {
             return false;
         }
-        Chain chain = Chain.fromContext(delivered);
+        Chain chain = Chain.fromContext(arrival.extracted);
         String legacy = chain.getLegacyTraceId();
         return ids.contains(chain.getId())
-                || ids.contains(Contexts.senderOf(delivered).getTraceId())
-                || (legacy != null && ids.contains(keyOf(legacy)));
-    }
-
-    private static String checked(String id) {
-        String typed = SettingText.unquoted(requireNonNull(id, "id"));
-        // Every message without a trace has an id of zeros.
-        if (typed.length() > MAX_ID_LENGTH || typed.matches("0*") || !typed.matches("[^\\p{Z}\\p{C}]+")) {
-            throw new IllegalArgumentException(
-                    "A chain is parked by its chain id or a trace id, not by '" + Printable.of(id) + "'");
-        }
-        return typed;
-    }
-
-    /** Jaeger leaves out the leading zeros of a trace id. */
-    private static String keyOf(String id) {
-        String key = id.toLowerCase(Locale.ROOT);
-        return key.length() <= 16 && key.matches("[0-9a-f]+")
-                ? TraceId.getInvalid().substring(key.length()) + key
-                : key;
+                || ids.contains(Contexts.senderOf(arrival.extracted).getTraceId())
+                || (legacy != null ? Stream.of(legacy) : parts.bareTraceIdsOf(arrival))
+                        .map(TypedId::key)
+                        .anyMatch(ids::contains);
     }
 }
