@@ -2,7 +2,6 @@ package dev.hopbound;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hopbound.internal.Codec;
 import dev.hopbound.internal.carrier.CarrierView;
 import dev.hopbound.internal.dialect.Field;
 import java.util.ArrayList;
@@ -17,15 +16,13 @@ final class Editing<M> implements BiConsumer<String, String> {
 
     final M message;
     private final GuardedCarrier<M> carrier;
-    private final Codec codec;
 
     /** Whether any write has succeeded. */
     boolean changed;
 
-    Editing(M message, GuardedCarrier<M> carrier, Codec codec) {
+    Editing(M message, GuardedCarrier<M> carrier) {
         this.message = message;
         this.carrier = carrier;
-        this.codec = codec;
     }
 
     /** Sets a header. */
@@ -35,7 +32,7 @@ final class Editing<M> implements BiConsumer<String, String> {
             carrier.unguarded.set(message, key, value);
             changed = true;
         } catch (Throwable e) {
-            codec.guard.failed(WRITING, e);
+            carrier.codec.guard.failed(WRITING, e);
         }
     }
 
@@ -44,7 +41,7 @@ final class Editing<M> implements BiConsumer<String, String> {
             carrier.unguarded.remove(message, key);
             changed = true;
         } catch (Throwable e) {
-            codec.guard.failed(WRITING, e);
+            carrier.codec.guard.failed(WRITING, e);
         }
     }
 
@@ -55,7 +52,7 @@ final class Editing<M> implements BiConsumer<String, String> {
             changed = true;
             return true;
         } catch (Throwable e) {
-            codec.guard.failed(WRITING, e);
+            carrier.codec.guard.failed(WRITING, e);
             return false;
         }
     }
@@ -93,10 +90,10 @@ final class Editing<M> implements BiConsumer<String, String> {
         }
         // On a carrier that ignores letter case, writing the usual spelling would overwrite the one that stays.
         for (String key : new ArrayList<>(kept.keySet())) {
-            Field field = requireNonNull(codec.format.fields.find(key));
+            Field field = requireNonNull(carrier.codec.format.fields.find(key));
             String value = field.isPrefix || field.name.equals(key)
                     ? null
-                    : codec.reader.get(message, carrier, field.name, false);
+                    : carrier.codec.reader.get(message, carrier, field.name, false);
             if (value != null) {
                 kept.put(field.name, value);
             }

@@ -21,7 +21,7 @@ final class GuardedCarrier<M> implements CarrierReader.MergingGetter<M> {
     private static final String READING = "Reading a header";
 
     final HeaderCarrier<M> unguarded;
-    private final Codec codec;
+    final Codec codec;
 
     GuardedCarrier(HeaderCarrier<M> carrier, Codec codec) {
         this.unguarded = requireNonNull(carrier, "carrier");

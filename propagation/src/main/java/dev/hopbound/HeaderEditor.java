@@ -85,7 +85,7 @@ public final class HeaderEditor<M> {
      * <p>A call is one hop, also if an old tracer has extended the path for it, or it is injected again for a failover.
      */
     public Edit inject(Context context, M message) {
-        Editing<M> editing = new Editing<>(message, carrier, codec);
+        Editing<M> editing = new Editing<>(message, carrier);
         try {
             trim(editing);
             return rewrite(editing, carrier.knownFields(message), context, 1);
@@ -104,7 +104,7 @@ public final class HeaderEditor<M> {
      * header, and sheds what does not fit. It adds no hop, and a second call changes nothing.
      */
     public Edit bound(M message) {
-        return fold(new Editing<>(message, carrier, codec), true);
+        return fold(new Editing<>(message, carrier), true);
     }
 
     /**
@@ -112,7 +112,7 @@ public final class HeaderEditor<M> {
      * path that is still shorter than an anchor. Call {@link #extract} first, so that a span can record the old path.
      */
     public Edit compact(M message) {
-        return fold(new Editing<>(message, carrier, codec), false);
+        return fold(new Editing<>(message, carrier), false);
     }
 
     private Edit fold(Editing<M> editing, boolean evenIfLonger) {

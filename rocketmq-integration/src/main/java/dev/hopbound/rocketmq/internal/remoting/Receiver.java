@@ -44,17 +44,21 @@ public final class Receiver {
      * @param first false for a message of a list that has been taken in as a whole
      */
     @Nullable
+    @SuppressWarnings("ReferenceEquality") // Whether the list has been copied.
     Reception open(
             List<MessageExt> messages, String group, @Nullable ConsumeMessageContext hookContext, boolean first) {
         Reception reception = null;
         try {
             List<Arrival> arrivals = new ArrayList<>(messages.size());
-            List<MessageExt> taken = new ArrayList<>(messages.size());
+            // The messages of the arrivals, which are all of them unless a topic is switched off.
+            List<MessageExt> taken = messages;
             for (MessageExt message : messages) {
                 Arrival arrival = takeIn(message, group, hookContext, first);
                 if (arrival != null) {
                     arrivals.add(arrival);
-                    taken.add(message);
+                } else {
+                    taken = taken == messages ? new ArrayList<>(messages) : taken;
+                    taken.remove(arrivals.size());
                 }
             }
             if (arrivals.isEmpty()) {
