@@ -198,7 +198,7 @@ class EndpointTest {
 
             assertRefused(web.set("mode", "lo\nud"), 400, "The mode takes one of [off, observe, enforce], not 'lo?ud'");
             assertRefused(web.set("parked", "000"), 400, "whole of its chain id");
-            assertRefused(web.unset("parked", "a b"), 400, "not by 'a b'");
+            assertRefused(web.unset("parked", "a b"), 400, "whole of its chain id");
             assertRefused(web.setForTopic("topics", "a.b", "off"), 400, "not 'a.b'");
             assertRefused(web.setForTopic("topics", "orders", "no"), 400, "not 'no'");
             assertRefused(web.setForTopic("parked", "orders", "off"), 400, "no such operation");
