@@ -30,11 +30,16 @@ public final class ChainId {
         Chain chain = library.chainOf(properties);
         String own = TraceId.isValid(chain.getId()) ? chain.getId() : null;
         String legacy = chain.getLegacyTraceId();
-        String other = OtherTraceIds.in(properties);
+        if (legacy != null) {
+            return new ChainId(legacy, own, legacy);
+        }
+        String id = own != null ? own : OtherTraceIds.in(properties);
+        if (id != null) {
+            return new ChainId(id, own, null);
+        }
         // A reqId with no path may be the application's own, so it counts only where there is nothing else.
-        legacy = legacy == null && own == null && other == null ? library.bareTraceIdOf(properties) : legacy;
-        String id = legacy != null ? legacy : own != null ? own : other;
-        return id == null ? null : new ChainId(id, own, legacy);
+        String bare = library.bareTraceIdOf(properties);
+        return bare == null ? null : new ChainId(bare, null, bare);
     }
 
     /** Returns whether a message's chain has this id, which {@link Library#keyOfTypedId} has read. */

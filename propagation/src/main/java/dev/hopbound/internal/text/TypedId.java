@@ -15,6 +15,9 @@ public final class TypedId {
     /** Every message without a trace has an id of zeros, and dots stand for a part that a console has left out. */
     private static final Pattern NO_ID = Pattern.compile("0*|.*(?:[\\p{Z}\\p{C}\\u2026]|\\.\\.\\.).*", Pattern.DOTALL);
 
+    private static final Pattern PUNCTUATION = Pattern.compile("[,;.]$");
+    private static final Pattern HEX = Pattern.compile("[0-9a-f]+");
+
     private TypedId() {}
 
     /** Returns its {@link #key}, or throws {@link IllegalArgumentException} for what can be no id. */
@@ -31,8 +34,9 @@ public final class TypedId {
 
     /** Returns what all spellings of an id have in common. Jaeger, for one, leaves out leading zeros. */
     public static String key(String id) {
-        String key = Percent.decode(id).toLowerCase(Locale.ROOT).replaceFirst("[,;.]$", "");
-        return key.length() < TRACE_ID_DIGITS && key.matches("[0-9a-f]+")
+        String key =
+                PUNCTUATION.matcher(Percent.decode(id).toLowerCase(Locale.ROOT)).replaceFirst("");
+        return key.length() < TRACE_ID_DIGITS && HEX.matcher(key).matches()
                 ? String.join("", Collections.nCopies(TRACE_ID_DIGITS - key.length(), "0")) + key
                 : key;
     }

@@ -49,8 +49,11 @@ public final class Tally {
 
     /** Returns a message's context with the tally that it has once it is delivered. */
     static Context afterDelivery(Context extracted, Counting counting) {
-        Tally came = counting == Counting.NONE ? null : in(extracted);
-        if (counting == Counting.NONE || (counting == Counting.LIMITED && came == null)) {
+        if (counting == Counting.NONE) {
+            return extracted;
+        }
+        Tally came = in(extracted);
+        if (counting == Counting.LIMITED && came == null) {
             return extracted;
         }
         Tally before = came == null ? EMPTY : came;
@@ -82,11 +85,10 @@ public final class Tally {
 
     @Override
     public String toString() {
-        return padded(limited) + padded(exemptAt);
-    }
-
-    private static String padded(int number) {
-        return Integer.toString(100_000_000 + number).substring(1);
+        byte[] digits = new byte[2 * DIGITS];
+        Ascii.writeDecimal(limited, digits, 0, DIGITS);
+        Ascii.writeDecimal(exemptAt, digits, DIGITS, digits.length);
+        return Ascii.toString(digits);
     }
 
     /** A mark past the chain's hops is from before a service that lost the count. */

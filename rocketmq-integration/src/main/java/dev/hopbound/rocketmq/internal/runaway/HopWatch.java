@@ -57,9 +57,8 @@ public final class HopWatch<M> {
 
     /** Returns the runaway, if the message is one that is to be dead-lettered. */
     public @Nullable Runaway watch(Delivery delivery, Arrival arrival, M message) {
-        int hops = arrival.hops;
-        Runaway runaway = runawayOf(arrival, hops);
-        BiConsumer<M, Chain> due = hops > listenerHops ? listener : null;
+        Runaway runaway = runawayOf(arrival);
+        BiConsumer<M, Chain> due = arrival.hops > listenerHops ? listener : null;
         if (runaway == null && due == null) {
             return null;
         }
@@ -90,14 +89,15 @@ public final class HopWatch<M> {
         return runaway != null && runaway.stops && arrival.mode == Mode.ENFORCE ? runaway : null;
     }
 
-    private @Nullable Runaway runawayOf(Arrival arrival, int hops) {
+    private @Nullable Runaway runawayOf(Arrival arrival) {
+        int hops = arrival.hops;
         String topic = arrival.destination.topic;
         // Whoever reads a dead-letter queue expects long chains.
         if (topic.startsWith("%DLQ%")) {
             return null;
         }
         if (parked.holds(arrival)) {
-            return Runaway.parkedById(arrival, hops);
+            return Runaway.parkedById(arrival);
         }
         int set = limits.of(topic);
         boolean isSet = set != HopLimits.UNSET;
@@ -108,7 +108,7 @@ public final class HopWatch<M> {
         int counted =
                 isSet ? Tally.againstLimit(arrival.extracted, hops) : Tally.againstDefault(arrival.extracted, hops);
         return counted > limit
-                ? Runaway.overLimit(arrival, hops, counted, limit, isSet && action == RunawayAction.DEAD_LETTER)
+                ? Runaway.overLimit(arrival, counted, limit, isSet && action == RunawayAction.DEAD_LETTER)
                 : null;
     }
 }

@@ -18,10 +18,10 @@ public final class Runaway {
 
     private final String identity;
 
-    private Runaway(Arrival arrival, int hops, String reason, boolean stops) {
+    private Runaway(Arrival arrival, String reason, boolean stops) {
         this.destination = arrival.destination;
         this.storedAtLimit = arrival.atLimit;
-        this.hops = hops;
+        this.hops = arrival.hops;
         this.reason = reason;
         this.stops = stops;
         Chain chain = Chain.fromContext(arrival.extracted);
@@ -34,16 +34,16 @@ public final class Runaway {
                 + (hops - Tally.sinceParking(arrival.extracted, hops));
     }
 
-    static Runaway parkedById(Arrival arrival, int hops) {
-        return new Runaway(arrival, hops, "parked chain: " + hops + " hops", true);
+    static Runaway parkedById(Arrival arrival) {
+        return new Runaway(arrival, "parked chain: " + arrival.hops + " hops", true);
     }
 
-    static Runaway overLimit(Arrival arrival, int hops, int counted, int limit, boolean stops) {
+    static Runaway overLimit(Arrival arrival, int counted, int limit, boolean stops) {
+        int hops = arrival.hops;
         String which =
                 counted == Tally.sinceParking(arrival.extracted, hops) ? " since its replay" : " of them counted";
         String part = counted == hops ? "" : ", " + counted + which;
-        return new Runaway(
-                arrival, hops, "runaway loop: " + hops + " hops" + part + ", over the limit of " + limit, stops);
+        return new Runaway(arrival, "runaway loop: " + hops + " hops" + part + ", over the limit of " + limit, stops);
     }
 
     /** Returns what is the same for every round of a loop, until it is stopped or replayed. */
