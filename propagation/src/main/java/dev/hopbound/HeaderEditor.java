@@ -20,8 +20,7 @@ import java.util.Map;
  * message. Get one from {@link HopboundPropagator#editor}.
  *
  * <p>It edits a message in place, makes no spans, and changes no header of the application's unless a trim rule names
- * it. It is immutable and
- * thread-safe, and throws nothing at run time but errors that are fatal to the JVM.
+ * it. It is immutable and thread-safe, and throws nothing at run time but errors that are fatal to the JVM.
  *
  * @param <M> the message, or its headers
  */
@@ -40,7 +39,7 @@ public final class HeaderEditor<M> {
 
     /** Returns an editor with other limits, as for a message whose body leaves less room. It is cheap to make. */
     public HeaderEditor<M> withLimits(SizeLimits limits) {
-        return new HeaderEditor<>(codec, format, carrier, limits);
+        return limits == this.limits ? this : new HeaderEditor<>(codec, format, carrier, limits);
     }
 
     /**

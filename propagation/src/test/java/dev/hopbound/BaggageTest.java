@@ -37,6 +37,17 @@ class BaggageTest {
         assertThat(hop("baggage", header)).containsExactly(entry("baggage", header));
     }
 
+    /** A class that parsed on first use would fail this: OpenTelemetry's own is equal only to its own kind. */
+    @Test
+    void extractedBaggageEqualsWhatWasSentFromEitherSide() {
+        Baggage sent = Baggage.builder().put("tier", "gold").put("user", "Zoë").build();
+        Baggage extracted = Baggage.fromContext(
+                extract(HopboundPropagator.create(), inject(Context.root().with(sent))));
+
+        assertThat(sent).isEqualTo(extracted).hasSameHashCodeAs(extracted);
+        assertThat(extracted).isEqualTo(sent);
+    }
+
     @Test
     void aTabIsReadButNeverWritten() {
         assertThat(hop("baggage", "a=1,\tb=2;p\tq")).containsExactly(entry("baggage", "a=1,b=2;p q"));

@@ -88,8 +88,13 @@ public final class CarrierReader {
             listed = false;
         }
         // Some getters list nothing, and Micrometer's lists the propagator's fields and not the carrier's.
-        for (int i = 0; (!listed || listedAbsentKey) && i < table.all().size(); i++) {
-            Field field = table.all().get(i);
+        if (!listed || listedAbsentKey) {
+            readByName(carrier, getter, found, sink);
+        }
+    }
+
+    private <C> void readByName(@Nullable C carrier, TextMapGetter<C> getter, long found, FieldSink sink) {
+        for (Field field : table.all()) {
             String value = (found & field.bit) != 0 ? null : get(carrier, getter, field.name, field.kind.isW3c());
             if (value != null) {
                 sink.add(field, field.name, value);

@@ -33,7 +33,7 @@ public final class Contexts {
         return before.with(
                 (long) before.hops + hop,
                 (long) before.depth + hop,
-                Lineage.tagOf(span.getSpanId()),
+                span.getSpanId(),
                 before.undecided && span.isRemote());
     }
 

@@ -23,33 +23,46 @@ public final class Extractor {
 
     public static Context extract(Context context, CarrierView view, Format format) {
         Sender sender = ParentResolver.resolve(view, format.depthCap);
-        DialectFields dialects = view.dialects;
         ReceivedBaggage baggage = ReceivedBaggage.read(
                 view.baggage, view.jaegerBaggage, sender != null && sender.jaegerWins, format.baggage);
-        boolean hasBaggage = !baggage.entries.isEmpty();
         // Real B3 alone matters only where SOFATracer's values might be written under its names.
-        boolean hasDialects = !dialects.isEmpty() || (dialects.realB3 && format.added.isAnyAlways());
-        if (sender == null && !hasBaggage && !hasDialects) {
-            return context;
+        boolean hasDialects = !view.dialects.isEmpty() || (view.dialects.realB3 && format.added.isAnyAlways());
+        if (!hasDialects && baggage.entries.isEmpty()) {
+            if (sender == null) {
+                return context;
+            }
+            // The usual carrier has nothing that must be kept beside the span.
+            if (sender.span != null
+                    && !sender.cameWithJaeger
+                    && sender.lineage.depth < format.depthCap
+                    && ReceivedState.from(context) == null) {
+                return context.with(Span.wrap(idsOf(sender, sender.span)));
+            }
         }
+        return withReceivedState(context, sender, baggage, view, format);
+    }
+
+    private static Context withReceivedState(
+            Context context, @Nullable Sender sender, ReceivedBaggage baggage, CarrierView view, Format format) {
+        DialectFields dialects = view.dialects;
         boolean jaeger = (sender != null && sender.cameWithJaeger) || view.jaegerBaggage.size() > 0;
         PathField replaced = dialects.replaced(format.pathRule);
-        Context result = hasBaggage ? context.with(baggage.entries) : context;
+        Context result = baggage.entries.isEmpty() ? context : context.with(baggage.entries);
         if (sender == null || sender.span == null) {
             Lineage lineage = sender == null ? null : sender.lineage;
             return result.with(new ReceivedState(null, lineage, null, false, jaeger, dialects, baggage, replaced));
         }
-        SpanContext ids = new LineageState(sender.lineage, sender.foreignState)
-                .on(sender.span.traceId, sender.span.spanId, sender.span.flags);
+        SpanContext ids = idsOf(sender, sender.span);
         boolean capped = sender.lineage.depth >= format.depthCap;
         SpanContext parent = capped ? rollOver(ids, sender, dialects.traceId(), format.depthCap) : ids;
-        result = result.with(Span.wrap(parent));
-        if (!capped && !jaeger && !hasBaggage && !hasDialects && ReceivedState.from(context) == null) {
-            return result;
-        }
         String traceId = parent.isValid() ? parent.getTraceId() : null;
         Lineage lineage = LineageState.lineageOf(parent.getTraceState());
-        return result.with(new ReceivedState(traceId, lineage, ids, capped, jaeger, dialects, baggage, replaced));
+        return result.with(Span.wrap(parent))
+                .with(new ReceivedState(traceId, lineage, ids, capped, jaeger, dialects, baggage, replaced));
+    }
+
+    private static SpanContext idsOf(Sender sender, RemoteSpan span) {
+        return new LineageState(sender.lineage, sender.foreignState).on(span.traceId, span.spanId, span.flags);
     }
 
     /** Returns a stand-in for a span, in the chain's trace that starts after {@code start} hops. */

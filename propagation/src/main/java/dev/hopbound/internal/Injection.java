@@ -51,7 +51,7 @@ public final class Injection {
     private final @Nullable OutgoingBaggage baggage;
 
     /** The next value of each path. It is made once, since under the preserve policy each is another child. */
-    private final @Nullable String[] paths;
+    private @Nullable String[] paths = NO_PATHS;
 
     private Map<String, String> added = Collections.emptyMap();
 
@@ -71,16 +71,8 @@ public final class Injection {
         jaeger = format.alwaysJaeger || received.jaeger;
         Baggage entries = Baggage.fromContext(context);
         baggage = entries.isEmpty() ? null : new OutgoingBaggage(entries, received.baggage, format.baggage);
-        paths = dialects.paths.length == 0 ? NO_PATHS : new String[dialects.paths.length];
-        if (span != null && lineage != null && (paths.length > 0 || format.added.isAnyAlways())) {
-            Anchor anchor = Anchor.of(span.getSpanId(), span.isSampled(), lineage);
-            for (int i = 0; i < paths.length; i++) {
-                PathField path = dialects.paths[i];
-                paths[i] = hop == 0 ? path.folded(format.pathRule, anchor) : path.next(format.pathRule, anchor);
-            }
-            if (hop > 0 && format.pathRule != PathRule.DROP) {
-                added = format.added.to(dialects, anchor, lineage, this::isTaken);
-            }
+        if (span != null && lineage != null && (dialects.paths.length > 0 || format.added.isAnyAlways())) {
+            makePaths(Anchor.of(span.getSpanId(), span.isSampled(), lineage), lineage, hop);
         }
     }
 
@@ -88,30 +80,14 @@ public final class Injection {
         BiConsumer<String, String> out = kept.isEmpty() ? carrier : sparingKept(carrier);
         int pastBaggage = step == 0 ? 0 : step - (lastStep() - W3C);
         if (span != null && lineage != null && pastBaggage < W3C) {
-            boolean withForeign = step == 0 || step <= unprotectedBaggage();
-            String foreign = withForeign ? LineageState.foreignOf(span.getTraceState()) : "";
-            int flags = span.getTraceFlags().asByte();
-            out.accept(TraceParent.KEY, TraceParent.format(span.getTraceId(), span.getSpanId(), flags));
-            out.accept(TraceStateHeader.KEY, TraceStateHeader.format(lineage, foreign));
+            writeW3c(span, lineage, step == 0 || step <= unprotectedBaggage(), out);
             if (jaeger && pastBaggage < JAEGER) {
                 out.accept(
                         JaegerHeader.KEY, JaegerHeader.format(span.getTraceId(), span.getSpanId(), span.isSampled()));
             }
         }
-        for (int i = 0; i < paths.length && pastBaggage < DIALECTS; i++) {
-            String path = paths[i];
-            if (path != null && !yieldsSharedNames(dialects.paths[i].field)) {
-                out.accept(dialects.paths[i].key, path);
-            }
-        }
-        if (pastBaggage < DIALECTS && !added.isEmpty()) {
-            added.forEach(out);
-        }
-        for (PassThroughField entry : dialects.passedThrough) {
-            if (entry.field.kind == FieldKind.MARK
-                    || (pastBaggage < DIALECTS && !wouldClaimOwnValue(entry) && !yieldsSharedNames(entry.field))) {
-                out.accept(entry.key, entry.valueOn(format.added.medium));
-            }
+        if (!dialects.isEmpty() || !added.isEmpty()) {
+            writeDialects(pastBaggage >= DIALECTS, out);
         }
         if (baggage != null) {
             baggage.write(entriesShedAt(step), jaeger, out);
@@ -130,6 +106,43 @@ public final class Injection {
         }
         boolean nowhereToGo = !jaeger && kept.containsKey(BaggageHeader.KEY);
         return baggage.countLeftOut(nowhereToGo ? baggage.count() : entriesShedAt(step));
+    }
+
+    private void makePaths(Anchor anchor, Lineage sent, int hop) {
+        paths = new String[dialects.paths.length];
+        for (int i = 0; i < paths.length; i++) {
+            PathField path = dialects.paths[i];
+            paths[i] = hop == 0 ? path.folded(format.pathRule, anchor) : path.next(format.pathRule, anchor);
+        }
+        if (hop > 0 && format.pathRule != PathRule.DROP) {
+            added = format.added.to(dialects, anchor, sent, this::isTaken);
+        }
+    }
+
+    private static void writeW3c(
+            SpanContext span, Lineage lineage, boolean withForeign, BiConsumer<String, String> out) {
+        String foreign = withForeign ? LineageState.foreignOf(span.getTraceState()) : "";
+        int flags = span.getTraceFlags().asByte();
+        out.accept(TraceParent.KEY, TraceParent.format(span.getTraceId(), span.getSpanId(), flags));
+        out.accept(TraceStateHeader.KEY, TraceStateHeader.format(lineage, foreign));
+    }
+
+    private void writeDialects(boolean marksAlone, BiConsumer<String, String> out) {
+        if (!marksAlone) {
+            for (int i = 0; i < paths.length; i++) {
+                String path = paths[i];
+                if (path != null && !yieldsSharedNames(dialects.paths[i].field)) {
+                    out.accept(dialects.paths[i].key, path);
+                }
+            }
+            added.forEach(out);
+        }
+        for (PassThroughField entry : dialects.passedThrough) {
+            if (entry.field.kind == FieldKind.MARK
+                    || !(marksAlone || wouldClaimOwnValue(entry) || yieldsSharedNames(entry.field))) {
+                out.accept(entry.key, entry.valueOn(format.added.medium));
+            }
+        }
     }
 
     private int entriesShedAt(int step) {

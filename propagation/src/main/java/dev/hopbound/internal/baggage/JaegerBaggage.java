@@ -6,7 +6,6 @@ import dev.hopbound.internal.text.Utf8;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code uberctx-*} fields of one carrier, as in {@code uberctx-tier: gold}. Each is one baggage entry: its key is a
@@ -17,7 +16,7 @@ public final class JaegerBaggage {
     public static final String PREFIX = "uberctx-";
     public static final JaegerBaggage NONE = new JaegerBaggage(0);
 
-    /** Sorted by key without regard to case, so that finding one takes a binary search and no index. */
+    /** In the order in which they came. There are few, so they are searched one by one. */
     private String[] fieldsAndTexts;
 
     private int size;
@@ -35,7 +34,7 @@ public final class JaegerBaggage {
             return this;
         }
         JaegerBaggage all = this == NONE ? new JaegerBaggage(2) : this;
-        all.insert(field, text);
+        all.add(field, text);
         return all;
     }
 
@@ -53,7 +52,7 @@ public final class JaegerBaggage {
 
     /** Returns whether a field has exactly this key, says this value and can be passed on as it is. */
     boolean repeats(String key, String value) {
-        return isSafe(indexOf(key, value, null));
+        return isSafe(indexOf(key, value));
     }
 
     void writeAsReceived(BiConsumer<String, String> out) {
@@ -72,8 +71,13 @@ public final class JaegerBaggage {
         if (value.isEmpty()) {
             return;
         }
-        int index = indexOf(key, value, null);
-        index = index >= 0 ? index : indexOf(key, value, isEntry);
+        int index = indexOf(key, value);
+        for (int i = 0; index < 0 && i < size; i++) {
+            // A field in another letter case will do, unless an entry has exactly that field's key.
+            if (isAsLongAs(i, key) && Ascii.equalsIgnoreCase(key(i), key) && !isEntry.test(key(i))) {
+                index = JaegerValue.canMean(text(i), value) ? i : -1;
+            }
+        }
         if (isSafe(index)) {
             out.accept(field(index), text(index));
         } else {
@@ -81,53 +85,31 @@ public final class JaegerBaggage {
         }
     }
 
-    private void insert(String field, String text) {
-        int index = firstNotBefore(field, PREFIX.length());
-        for (; index < size && compare(index, field, PREFIX.length()) == 0; index++) {
-            if (field(index).equals(field)) {
+    private void add(String field, String text) {
+        for (int i = 0; i < size; i++) {
+            if (field(i).equals(field)) {
                 return;
             }
         }
         if (2 * size == fieldsAndTexts.length) {
             fieldsAndTexts = Arrays.copyOf(fieldsAndTexts, 4 * size);
         }
-        System.arraycopy(fieldsAndTexts, 2 * index, fieldsAndTexts, 2 * index + 2, 2 * (size++ - index));
-        fieldsAndTexts[2 * index] = field;
-        fieldsAndTexts[2 * index + 1] = text;
+        fieldsAndTexts[2 * size] = field;
+        fieldsAndTexts[2 * size++ + 1] = text;
     }
 
-    /** Given {@code isEntry}, it finds a field in another letter case, unless an entry has exactly that field's key. */
-    private int indexOf(String key, String value, @Nullable Predicate<String> isEntry) {
-        for (int i = firstNotBefore(key, 0); i < size && compare(i, key, 0) == 0; i++) {
-            if ((isEntry == null ? field(i).endsWith(key) : !isEntry.test(key(i)))
-                    && JaegerValue.canMean(text(i), value)) {
+    /** Finds the field that has exactly this key and says this value. */
+    private int indexOf(String key, String value) {
+        for (int i = 0; i < size; i++) {
+            if (isAsLongAs(i, key) && field(i).endsWith(key) && JaegerValue.canMean(text(i), value)) {
                 return i;
             }
         }
         return -1;
     }
 
-    private int firstNotBefore(String key, int start) {
-        int low = 0;
-        for (int high = size; low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (compare(middle, key, start) < 0) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
-    }
-
-    /** Compares a field's key with the text from {@code start} on: by length, then without regard to case. */
-    private int compare(int index, String key, int start) {
-        String field = field(index);
-        int order = (field.length() - PREFIX.length()) - (key.length() - start);
-        for (int i = 0; order == 0 && start + i < key.length(); i++) {
-            order = Ascii.lowerCase(field.charAt(PREFIX.length() + i)) - Ascii.lowerCase(key.charAt(start + i));
-        }
-        return order;
+    private boolean isAsLongAs(int index, String key) {
+        return field(index).length() == PREFIX.length() + key.length();
     }
 
     private boolean isSafe(int index) {

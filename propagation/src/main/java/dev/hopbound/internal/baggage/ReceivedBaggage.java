@@ -40,13 +40,17 @@ public final class ReceivedBaggage {
      */
     public static ReceivedBaggage read(
             @Nullable String header, JaegerBaggage jaeger, boolean jaegerWins, BaggageLimits limits) {
-        if (header == null) {
-            return jaeger.size() == 0 ? NONE : merge(Baggage.empty(), jaeger, true);
+        if (header != null && header.length() <= BaggageHeader.MAX_READ_LENGTH) {
+            return parse(header, jaeger, jaegerWins, limits);
         }
-        if (header.length() > BaggageHeader.MAX_READ_LENGTH) {
+        if (header != null) {
             Rejected.log(BaggageHeader.KEY, "it is too long");
-            return read(null, jaeger, jaegerWins, limits);
         }
+        return jaeger.size() == 0 ? NONE : merge(Baggage.empty(), jaeger, true);
+    }
+
+    private static ReceivedBaggage parse(
+            String header, JaegerBaggage jaeger, boolean jaegerWins, BaggageLimits limits) {
         BaggageBuilder builder = Baggage.builder();
         int members = 0;
         int mirrored = 0;
@@ -69,12 +73,11 @@ public final class ReceivedBaggage {
                     member.properties.isEmpty()
                             ? BaggageEntryMetadata.empty()
                             : BaggageEntryMetadata.create(member.properties));
-            members++;
-            mirrored += jaeger.repeats(member.key, member.value) ? 1 : 0;
-            clean &= member.isStable();
+            clean &= ++members <= BaggageLimits.MAX_WRITTEN_MEMBERS && member.isStable();
+            mirrored += clean && jaeger.repeats(member.key, member.value) ? 1 : 0;
         }
         Baggage w3c = builder.build();
-        clean &= members == w3c.size() && members <= BaggageLimits.MAX_WRITTEN_MEMBERS;
+        clean &= members == w3c.size();
         return clean && mirrored == jaeger.size()
                 ? new ReceivedBaggage(w3c, header, jaeger, mirrored == members)
                 : merge(w3c, jaeger, jaegerWins);

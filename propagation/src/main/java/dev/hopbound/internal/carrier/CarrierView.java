@@ -66,7 +66,9 @@ public final class CarrierView implements FieldSink {
     }
 
     public CarrierView finish() {
-        dialects.forgetUnrelated(format.pathRule);
+        if (dialects != DialectFields.NONE) {
+            dialects.forgetUnrelated(format.pathRule);
+        }
         return this;
     }
 

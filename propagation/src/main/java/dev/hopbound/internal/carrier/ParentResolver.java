@@ -27,29 +27,31 @@ public final class ParentResolver {
         }
         TraceStateHeader state = TraceStateHeader.parse(w3c == null ? null : view.traceState);
         Lineage sent = state.lineage != null ? state.lineage : sentWithAnchor(parent.traceId, path, depthCap);
-        long tag = Lineage.tagOf(parent.spanId);
         boolean jaegerWins = w3c == null;
-        if (sent != null && jaeger != null && tag == sent.tag && Lineage.tagOf(jaeger.spanId) != tag) {
+        if (sent != null
+                && jaeger != null
+                && jaeger != parent
+                && sent.hasTagOf(parent.spanId)
+                && !sent.hasTagOf(jaeger.spanId)) {
             // The traceparent is still the one that Hopbound wrote, so it was copied and the Jaeger header is newer.
             int random = jaeger.traceId.equals(parent.traceId) ? parent.flags & RemoteSpan.RANDOM : 0;
             parent = new RemoteSpan(jaeger.traceId, jaeger.spanId, jaeger.flags | random);
-            tag = Lineage.tagOf(parent.spanId);
             jaegerWins = true;
         }
         int hops = path == null ? 0 : path.hops();
         Lineage lineage = sent != null
-                ? advance(sent, tag, hops)
-                : new Lineage(parent.traceId, Math.max(1, hops), Math.max(1, hops), tag, false);
+                ? advance(sent, parent.spanId, hops)
+                : new Lineage(parent.traceId, Math.max(1, hops), Math.max(1, hops), parent.spanId, false);
         return new Sender(parent, lineage, state.foreign, jaeger != null, jaegerWins);
     }
 
     /** Adds the hops that other tracers have made since Hopbound last wrote. */
-    private static Lineage advance(Lineage sent, long tag, int pathHops) {
-        boolean updated = tag != sent.tag;
+    private static Lineage advance(Lineage sent, String spanId, int pathHops) {
+        boolean updated = !sent.hasTagOf(spanId);
         int since = Math.max(updated ? 1 : 0, pathHops - sent.hops);
         return since == 0
                 ? sent
-                : sent.with((long) sent.hops + since, (long) sent.depth + since, tag, sent.undecided && !updated);
+                : sent.with((long) sent.hops + since, (long) sent.depth + since, spanId, sent.undecided && !updated);
     }
 
     private static @Nullable Lineage sentWithAnchor(String chainId, @Nullable CallPath path, int depthCap) {
@@ -60,7 +62,7 @@ public final class ParentResolver {
                         chainId,
                         anchor.hops,
                         anchor.hops - traceStart(anchor, depthCap),
-                        Lineage.tagOf(anchor.spanId()),
+                        anchor.spanId(),
                         anchor.sampling == Sampling.UNDECIDED);
     }
 
@@ -93,7 +95,7 @@ public final class ParentResolver {
                 spanId,
                 sampling == Sampling.SAMPLED ? RemoteSpan.SAMPLED : 0);
         int depth = legacyTraceId == null ? 0 : hops - start;
-        Lineage lineage = new Lineage(chainId, hops, depth, Lineage.tagOf(spanId), sampling == Sampling.UNDECIDED);
+        Lineage lineage = new Lineage(chainId, hops, depth, spanId, sampling == Sampling.UNDECIDED);
         return new Sender(span, lineage, "", false, false);
     }
 }

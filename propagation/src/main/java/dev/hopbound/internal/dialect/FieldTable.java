@@ -36,6 +36,9 @@ public final class FieldTable {
             .with(FieldKind.MARK, PARKED_AT)
             .with(FieldKind.MARK, TALLY);
 
+    /** For the hooks, which set the tally on a chain that came without one. */
+    public static final Field TALLY_FIELD = new Field(TALLY, FieldKind.MARK, STANDARD, Integer.MAX_VALUE);
+
     private final List<DialectRow> rows = new ArrayList<>();
     private final List<Field> read = new ArrayList<>();
     private final Field[][] buckets = new Field[BUCKETS][];

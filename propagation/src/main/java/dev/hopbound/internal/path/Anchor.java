@@ -1,7 +1,7 @@
 package dev.hopbound.internal.path;
 
+import dev.hopbound.internal.text.Ascii;
 import dev.hopbound.internal.text.Hex;
-import dev.hopbound.internal.text.Word;
 import dev.hopbound.internal.trace.Lineage;
 import dev.hopbound.internal.trace.Sampling;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +26,7 @@ public final class Anchor {
     private static final int MIDDLE = 11;
     private static final int LOW = 19;
     private static final int COUNT = 27;
+    private static final int PART_DIGITS = 7;
     private static final int PART_OFFSET = 1_000_000;
     private static final int PART_BITS = 22;
     private static final int HIGH_BITS = 20;
@@ -64,7 +65,7 @@ public final class Anchor {
         long middle = part(text, start + MIDDLE);
         long low = part(text, start + LOW);
         int sampling = text.charAt(start + COUNT) - '1';
-        int hops = Word.decimalValue(Word.at(text, start + COUNT + 1));
+        int hops = Ascii.parseDecimal(text, start + COUNT + 1, start + LENGTH);
         if (high >>> HIGH_BITS != 0 || (middle | low) >>> PART_BITS != 0) {
             return null;
         }
@@ -76,9 +77,7 @@ public final class Anchor {
 
     /** Returns the bits in the seven digits at {@code index}, or a negative number if no dot leads them. */
     private static long part(String text, int index) {
-        // With a zero in place of the dot they are a word of digits.
-        long word = Word.at(text, index - 1) + ((long) ('0' - '.') << 56);
-        return text.charAt(index - 1) == '.' ? (long) Word.decimalValue(word) - PART_OFFSET : -1;
+        return text.charAt(index - 1) == '.' ? Ascii.parseDecimal(text, index, index + PART_DIGITS) - PART_OFFSET : -1;
     }
 
     public String spanId() {

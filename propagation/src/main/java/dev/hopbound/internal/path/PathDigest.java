@@ -1,7 +1,6 @@
 package dev.hopbound.internal.path;
 
 import dev.hopbound.internal.text.Ascii;
-import dev.hopbound.internal.text.Word;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -14,7 +13,8 @@ final class PathDigest {
     private static final int SHIFT = 47;
     private static final int CHUNK = 256;
 
-    private static final long LOW_BITS = 0x7f * Word.EACH_BYTE;
+    private static final long EACH_BYTE = 0x0101010101010101L;
+    private static final long LOW_BITS = 0x7f * EACH_BYTE;
 
     final int separators;
     final long digest;
@@ -60,8 +60,8 @@ final class PathDigest {
 
     private static int separatorsIn(long word) {
         // '^' and '~' differ in the bit 0x20 alone, so one comparison finds both.
-        long dots = word ^ ('.' * Word.EACH_BYTE);
-        long others = (word | (0x20 * Word.EACH_BYTE)) ^ ('~' * Word.EACH_BYTE);
+        long dots = word ^ ('.' * EACH_BYTE);
+        long others = (word | (0x20 * EACH_BYTE)) ^ ('~' * EACH_BYTE);
         return Long.bitCount(~((nonZeroBytes(dots) & nonZeroBytes(others)) | LOW_BITS));
     }
 

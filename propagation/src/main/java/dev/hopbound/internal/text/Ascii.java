@@ -12,6 +12,15 @@ public final class Ascii {
         return c >= '0' && c <= '9';
     }
 
+    public static boolean isDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!isDigit(text.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Returns whether the range is an HTTP token, which every carrier accepts as a key. */
     public static boolean isToken(String text, int start, int end) {
         for (int i = start; i < end; i++) {

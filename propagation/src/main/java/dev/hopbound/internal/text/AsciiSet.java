@@ -2,7 +2,7 @@ package dev.hopbound.internal.text;
 
 /** A set of printable ASCII characters, with a test that is one look-up. */
 public final class AsciiSet {
-    private final boolean[] members = new boolean[128];
+    private final boolean[] members = new boolean[256];
 
     private AsciiSet() {}
 
@@ -15,6 +15,6 @@ public final class AsciiSet {
     }
 
     public boolean contains(char c) {
-        return c < members.length && members[c];
+        return c < 256 && members[c];
     }
 }

@@ -6,7 +6,9 @@ import java.util.Arrays;
 /** Lower-case hexadecimal over string ranges and ASCII buffers. */
 public final class Hex {
     private static final byte[] DIGITS = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
-    private static final byte[] VALUES = new byte[128];
+
+    /** It covers Latin-1, so the JIT drops the range check for the usual string. */
+    private static final byte[] VALUES = new byte[256];
 
     static {
         Arrays.fill(VALUES, (byte) -1);
@@ -19,12 +21,17 @@ public final class Hex {
 
     /** Returns the value of a lower-case digit, or -1. */
     public static int digit(char c) {
-        return c < VALUES.length ? VALUES[c] : -1;
+        return c < 256 ? VALUES[c] : -1;
     }
 
     /** Returns the value of a digit in either case, or -1. */
     public static int anyCaseDigit(char c) {
         return digit(Ascii.lowerCase(c));
+    }
+
+    /** Returns the value of two lower-case digits, or a negative number. */
+    public static int octet(String text, int index) {
+        return digit(text.charAt(index)) << 4 | digit(text.charAt(index + 1));
     }
 
     /** Returns the value of at most 15 lower-case digits, or a negative number if one is not a digit. */
@@ -36,8 +43,17 @@ public final class Hex {
         return value;
     }
 
+    /** Returns whether the range is lower-case hex and not all zeros. */
+    public static boolean isId(String text, int start, int end) {
+        int all = 0;
+        for (int i = start; i < end; i++) {
+            all |= digit(text.charAt(i));
+        }
+        return all > 0;
+    }
+
     public static long parseSpanId(String spanId) {
-        return parse(spanId, 0, 8) << 32 | parse(spanId, 8, 16);
+        return parse(spanId, 0, 16);
     }
 
     public static String format(long value) {

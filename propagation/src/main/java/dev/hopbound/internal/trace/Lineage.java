@@ -3,7 +3,6 @@ package dev.hopbound.internal.trace;
 import dev.hopbound.internal.log.Rejected;
 import dev.hopbound.internal.text.Ascii;
 import dev.hopbound.internal.text.Hex;
-import dev.hopbound.internal.text.Word;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,39 +35,37 @@ public final class Lineage {
     private static final int CHAIN_ID = 18;
     private static final int CHAIN_LENGTH = 32;
     private static final int TAG = 51;
+    private static final int TAG_LENGTH = 8;
 
-    /** The text that holds the chain id. Most hops only copy the id, so it is not cut out. */
-    private final String chainText;
-
-    private final int chainStart;
+    /**
+     * The chain id, or a text that ends with the lineage that it came in. Most hops only copy the id, so it is cut out when
+     * it is first asked for. Threads may race to do that, so each method reads this field once.
+     */
+    private String chain;
 
     public final int hops;
 
     /** The hops made in the current trace. */
     public final int depth;
 
-    /** The last eight digits of the span id that was sent with this lineage, as a {@link Word}. */
-    public final long tag;
+    /** Any text that ends with the tag: the span id itself, or the header that it came in. */
+    private final String tagged;
 
     /** Whether no sampler has seen the chain yet. */
     public final boolean undecided;
 
-    public Lineage(String chainId, long hops, long depth, long tag, boolean undecided) {
-        this(chainId, 0, hops, depth, tag, undecided);
-    }
-
-    private Lineage(String chainText, int chainStart, long hops, long depth, long tag, boolean undecided) {
-        this.chainText = chainText;
-        this.chainStart = chainStart;
+    /** @param spanId the span that it is sent with */
+    public Lineage(String chainId, long hops, long depth, String spanId, boolean undecided) {
+        this.chain = chainId;
         this.hops = (int) Math.min(hops, MAX_HOPS);
         this.depth = (int) Math.min(depth, MAX_DEPTH);
-        this.tag = tag;
+        this.tagged = spanId;
         this.undecided = undecided;
     }
 
     /** Returns the lineage of a chain that no span has been sent with. */
     public static Lineage unsent(String chainId, int hops, boolean undecided) {
-        return new Lineage(chainId, hops, 0, Word.ZEROS, undecided);
+        return new Lineage(chainId, hops, 0, "00000000", undecided);
     }
 
     public static @Nullable Lineage parse(String text, int start, int end) {
@@ -81,50 +78,52 @@ public final class Lineage {
             return Rejected.because(KEY, "it is of another version, or does not have five parts of the right lengths");
         }
         int flags = Hex.digit(text.charAt(start + 1));
-        int hops = Word.decimalValue(Word.at(text, start + HOPS));
+        int hops = Ascii.parseDecimal(text, start + HOPS, start + DEPTH - 1);
         int depth = Ascii.parseDecimal(text, start + DEPTH, start + CHAIN_ID - 1);
-        long tag = Word.at(text, start + TAG);
-        if ((flags | hops | depth) < 0
-                || !Word.isLowerCaseHex(tag)
-                || !Word.isId(text, start + CHAIN_ID, start + TAG - 1)) {
+        if ((flags | hops | depth | Hex.parse(text, start + TAG, end)) < 0
+                || !Hex.isId(text, start + CHAIN_ID, start + TAG - 1)) {
             return Rejected.because(KEY, "a count is not decimal, or an id is zero or not lower-case hex");
         }
-        return new Lineage(text, start + CHAIN_ID, hops, depth, tag, (flags & UNDECIDED_FLAG) != 0);
+        String member = end == text.length() ? text : text.substring(start, end);
+        return new Lineage(member, hops, depth, member, (flags & UNDECIDED_FLAG) != 0);
     }
 
-    public static long tagOf(String spanId) {
-        return Word.at(spanId, Word.LENGTH);
+    /** Returns whether it was sent with this span, as far as the tag can tell. */
+    public boolean hasTagOf(String spanId) {
+        return tagged.regionMatches(tagStart(tagged), spanId, tagStart(spanId), TAG_LENGTH);
     }
 
     public String chainId() {
-        return chainText.substring(chainStart, chainStart + CHAIN_LENGTH);
+        String text = chain;
+        if (text.length() > CHAIN_LENGTH) {
+            text = text.substring(idStart(text), idStart(text) + CHAIN_LENGTH);
+            chain = text;
+        }
+        return text;
     }
 
     /** Returns this lineage, in the chain of that trace if its own chain is not known. */
     public Lineage orChainOf(String traceId) {
-        return chainText.equals(UNKNOWN_CHAIN) ? new Lineage(traceId, hops, depth, tag, undecided) : this;
+        return chain.equals(UNKNOWN_CHAIN) ? new Lineage(traceId, hops, depth, tagged, undecided) : this;
     }
 
     /** Returns whether the other is in this chain, or may be since this one has no id yet. */
     public boolean isInChainOf(Lineage other) {
-        return chainText.equals(UNKNOWN_CHAIN)
-                || chainText.regionMatches(chainStart, other.chainText, other.chainStart, CHAIN_LENGTH);
+        return chain.equals(UNKNOWN_CHAIN) || chainId().equals(other.chainId());
     }
 
     /** Returns the last eight digits of the span id that was sent with this lineage. */
     public String spanIdEnd() {
-        byte[] out = new byte[Word.LENGTH];
-        Word.write(tag, out, 0);
-        return Ascii.toString(out);
+        return tagged.substring(tagStart(tagged));
     }
 
     public Lineage withCounts(int newHops, int newDepth) {
-        return with(newHops, newDepth, tag, undecided);
+        return with(newHops, newDepth, tagged, undecided);
     }
 
     /** Returns another place in the same chain. */
-    public Lineage with(long newHops, long newDepth, long newTag, boolean stillUndecided) {
-        return new Lineage(chainText, chainStart, newHops, newDepth, newTag, stillUndecided);
+    public Lineage with(long newHops, long newDepth, String spanId, boolean stillUndecided) {
+        return new Lineage(chain, newHops, newDepth, spanId, stillUndecided);
     }
 
     void write(byte[] out, int start) {
@@ -135,8 +134,17 @@ public final class Lineage {
         out[start + DEPTH - 1] = '-';
         Ascii.writeDecimal(depth, out, start + DEPTH, start + CHAIN_ID - 1);
         out[start + CHAIN_ID - 1] = '-';
-        Ascii.copyLowBytes(chainText, chainStart, chainStart + CHAIN_LENGTH, out, start + CHAIN_ID);
+        String text = chain;
+        Ascii.copyLowBytes(text, idStart(text), idStart(text) + CHAIN_LENGTH, out, start + CHAIN_ID);
         out[start + TAG - 1] = '-';
-        Word.write(tag, out, start + TAG);
+        Ascii.copyLowBytes(tagged, tagStart(tagged), tagged.length(), out, start + TAG);
+    }
+
+    private static int idStart(String chain) {
+        return chain.length() > CHAIN_LENGTH ? chain.length() - LENGTH + CHAIN_ID : 0;
+    }
+
+    private static int tagStart(String tagged) {
+        return tagged.length() - TAG_LENGTH;
     }
 }

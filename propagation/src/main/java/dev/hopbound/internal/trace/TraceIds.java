@@ -1,7 +1,6 @@
 package dev.hopbound.internal.trace;
 
 import dev.hopbound.internal.text.Hex;
-import dev.hopbound.internal.text.Word;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -43,6 +42,6 @@ public final class TraceIds {
     }
 
     static boolean isValid(String id) {
-        return Word.isId(id, 0, id.length());
+        return Hex.isId(id, 0, id.length());
     }
 }

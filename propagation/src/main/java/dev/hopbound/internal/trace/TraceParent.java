@@ -3,7 +3,6 @@ package dev.hopbound.internal.trace;
 import dev.hopbound.internal.log.Rejected;
 import dev.hopbound.internal.text.Ascii;
 import dev.hopbound.internal.text.Hex;
-import dev.hopbound.internal.text.Word;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,22 +44,22 @@ public final class TraceParent {
                 || header.charAt(start + FLAGS - 1) != '-') {
             return Rejected.because(KEY, "it does not have four parts of the right lengths");
         }
-        long version = Hex.parse(header, start, start + 2);
-        long flags = Hex.parse(header, start + FLAGS, start + LENGTH);
+        int version = Hex.octet(header, start);
+        int flags = Hex.octet(header, start + FLAGS);
         if (version < 0 || version == 0xff || flags < 0) {
             return Rejected.because(KEY, "its version or flags are invalid");
         }
         if (length > LENGTH && (version == 0 || header.charAt(start + LENGTH) != '-')) {
             return Rejected.because(KEY, "there is text after its flags");
         }
-        if (!Word.isId(header, start + TRACE_ID, start + SPAN_ID - 1)
-                || !Word.isId(header, start + SPAN_ID, start + FLAGS - 1)) {
+        if (!Hex.isId(header, start + TRACE_ID, start + SPAN_ID - 1)
+                || !Hex.isId(header, start + SPAN_ID, start + FLAGS - 1)) {
             return Rejected.because(KEY, "an id is zero or not lower-case hex");
         }
         return new RemoteSpan(
                 header.substring(start + TRACE_ID, start + SPAN_ID - 1),
                 header.substring(start + SPAN_ID, start + FLAGS - 1),
-                (int) flags & KNOWN_FLAGS);
+                flags & KNOWN_FLAGS);
     }
 
     public static String format(String traceId, String spanId, int flags) {

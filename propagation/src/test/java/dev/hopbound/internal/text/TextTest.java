@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.charset.StandardCharsets;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -21,6 +22,16 @@ class TextTest {
         assertThat(Percent.decodesTo(text, decoded)).isTrue();
         assertThat(Percent.decodesTo(text, decoded + "a")).isFalse();
         assertThat(Percent.decodesTo(text, other)).isEqualTo(decoded.equals(other));
+    }
+
+    @Example
+    void anIdIsLowerCaseHexAndNotZero() {
+        for (int place = 0; place < 4; place++) {
+            for (char c = 0; c < 0x170; c++) {
+                String id = "0000".substring(0, place) + c + "0000".substring(place + 1);
+                assertThat(Hex.isId("#" + id + "#", 1, 5)).as(id).isEqualTo(id.matches("(?!0+$)[0-9a-f]+"));
+            }
+        }
     }
 
     @Provide
