@@ -10,8 +10,12 @@ import dev.hopbound.broker.Wait;
 import dev.hopbound.logguard.SwallowsFailures;
 import dev.hopbound.rocketmq.internal.remoting.SendsInFlight;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.rocketmq.client.hook.ConsumeMessageContext;
 import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.impl.CommunicationMode;
@@ -50,6 +54,28 @@ class SendOutcomeTest {
         outer.setSendResult(result(SendStatus.FLUSH_DISK_TIMEOUT));
         after(outer);
         assertThat(telemetry.errorTypes()).containsExactly(null, "FLUSH_DISK_TIMEOUT");
+    }
+
+    @Test
+    void syncSendsOnMoreThreadsThanThereArePlacesEachEndOnce() throws Exception {
+        int threads = 300;
+        Phaser allBegun = new Phaser(threads);
+        List<Thread> senders = Stream.generate(() -> new Thread(() -> {
+                    SendMessageContext context = hooks.beginSend(message(properties()), CommunicationMode.SYNC);
+                    allBegun.arriveAndAwaitAdvance();
+                    context.setSendResult(result(SendStatus.SEND_OK));
+                    after(context);
+                    after(context);
+                }))
+                .limit(threads)
+                .collect(Collectors.toList());
+
+        senders.forEach(Thread::start);
+        for (Thread sender : senders) {
+            sender.join();
+        }
+
+        assertThat(telemetry.errorTypes()).hasSize(threads).containsOnlyNulls();
     }
 
     @Test

@@ -21,6 +21,7 @@ public final class PropertyBudget {
     public static final int BUDGET = LIMIT - RESERVE;
 
     private static final int SEPARATORS = 2;
+    private static final SizeLimits USUAL_LIMITS = SizeLimits.ofBytes(BUDGET).withFieldOverhead(SEPARATORS);
 
     private PropertyBudget() {}
 
@@ -29,7 +30,9 @@ public final class PropertyBudget {
     }
 
     public static SizeLimits limits(int budget) {
-        return SizeLimits.ofBytes(Math.max(0, budget)).withFieldOverhead(SEPARATORS);
+        return budget == BUDGET
+                ? USUAL_LIMITS
+                : SizeLimits.ofBytes(Math.max(0, budget)).withFieldOverhead(SEPARATORS);
     }
 
     public static int sizeOf(String key, String value) {

@@ -1,6 +1,5 @@
 package dev.hopbound.rocketmq.internal.core;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.text.Ascii;
 import java.util.Arrays;
 import java.util.Map;
@@ -48,11 +47,7 @@ public final class Bookkeeping {
     private static final String[] OF_A_TIMER = {TIMER_DUE, "TIMER_DELAY_SEC", "TIMER_DELAY_MS", "TIMER_DELIVER_MS"};
 
     /** The strings that came with a delivery, by identity, and whether that was of a dead letter. */
-    private static final Map<String, Boolean> DELIVERED = Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .<String, Boolean>build()
-            .asMap();
+    private static final Map<String, Boolean> DELIVERED = WeakKeys.map();
 
     private Bookkeeping() {}
 
@@ -161,7 +156,7 @@ public final class Bookkeeping {
     }
 
     private static boolean isNumber(@Nullable String text, int minDigits) {
-        return text != null && text.length() >= minDigits && text.chars().allMatch(c -> Ascii.isDigit((char) c));
+        return text != null && text.length() >= minDigits && Ascii.isDigits(text);
     }
 
     private static void note(Map<String, String> properties, boolean deadLetter, String... keys) {

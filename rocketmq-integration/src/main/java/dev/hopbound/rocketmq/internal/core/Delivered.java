@@ -1,6 +1,5 @@
 package dev.hopbound.rocketmq.internal.core;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.internal.dialect.Field;
@@ -31,11 +30,7 @@ public final class Delivered implements ImplicitContextKeyed {
      * The tracing values of deliveries that have no {@code traceparent}, by identity. A copy shares those strings, and
      * nothing else tells it from a new message that a legacy tracer's hook has just written on.
      */
-    private static final Map<String, Object> LEGACY_VALUES = Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .<String, Object>build()
-            .asMap();
+    private static final Map<String, Object> LEGACY_VALUES = WeakKeys.map();
 
     private final SpanContext sender;
     private final SpanContext consumer;

@@ -39,10 +39,13 @@ public final class Delivery extends Operation {
 
     @Override
     @Nullable
-    String broker() {
-        return broker instanceof InetSocketAddress
-                ? ((InetSocketAddress) broker).getHostString() + ':' + ((InetSocketAddress) broker).getPort()
-                : null;
+    String brokerHost() {
+        return broker instanceof InetSocketAddress ? ((InetSocketAddress) broker).getHostString() : null;
+    }
+
+    @Override
+    int brokerPort() {
+        return broker instanceof InetSocketAddress ? ((InetSocketAddress) broker).getPort() : 0;
     }
 
     void makeCurrent(Context context) {

@@ -54,7 +54,7 @@ final class MessagingSpans {
         }
         // A started span takes a lock for each attribute, so one that will all but surely record gets them beforehand.
         if (parentIds.isSampled()) {
-            describeMessage(builder, ON_BUILDER, kind, operation.broker(), properties);
+            describeMessage(builder, ON_BUILDER, kind, operation, properties);
         }
         Span span = builder.startSpan();
         try {
@@ -64,7 +64,7 @@ final class MessagingSpans {
                     describeDestination(span, ON_SPAN, operation);
                 }
                 if (!parentIds.isSampled()) {
-                    describeMessage(span, ON_SPAN, kind, operation.broker(), properties);
+                    describeMessage(span, ON_SPAN, kind, operation, properties);
                 }
                 ChainAttributes.describeOnce(span, parent);
             }
@@ -87,12 +87,9 @@ final class MessagingSpans {
     }
 
     private static <T> void describeMessage(
-            T target, Sink<T> sink, SpanKind kind, @Nullable String broker, Map<String, String> properties) {
-        int colon = broker == null ? -1 : broker.lastIndexOf(':');
-        if (broker != null && colon > 0) {
-            sink.set(target, Semconv.SERVER_ADDRESS, broker.substring(0, colon));
-            setIfPositive(target, sink, Semconv.SERVER_PORT, numberOf(broker.substring(colon + 1)));
-        }
+            T target, Sink<T> sink, SpanKind kind, Operation operation, Map<String, String> properties) {
+        setIfPresent(target, sink, Semconv.SERVER_ADDRESS, operation.brokerHost());
+        setIfPositive(target, sink, Semconv.SERVER_PORT, operation.brokerPort());
         setIfPresent(target, sink, Semconv.MESSAGE_ID, properties.get("UNIQ_KEY"));
         setIfPresent(target, sink, Semconv.TAG, properties.get("TAGS"));
         String keys = properties.get("KEYS");

@@ -35,8 +35,11 @@ public abstract class Operation implements Failures {
         this.startTime = destination.startTime();
     }
 
-    /** Returns the broker's host and port for its span, where the client tells them. */
-    abstract @Nullable String broker();
+    /** Returns the broker's host for its span, where the client tells it. */
+    abstract @Nullable String brokerHost();
+
+    /** Returns the broker's port, or a number under 1. */
+    abstract int brokerPort();
 
     public final boolean hasSpan() {
         return span != null;
@@ -67,7 +70,7 @@ public abstract class Operation implements Failures {
         count(destination, counter, amount);
     }
 
-    /** Counts under a message's own destination, since a list from a retry queue can mix topics */
+    /** Counts under a message's own destination, since a list from a retry queue can mix topics. */
     public final void count(Destination where, Metric counter, int amount) {
         try {
             where.record(counter, amount);

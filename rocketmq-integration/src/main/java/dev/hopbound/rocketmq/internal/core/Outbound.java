@@ -158,13 +158,9 @@ public final class Outbound {
      * it the message would pass for real traffic.
      */
     private void explainMarks(Send send, Draft draft) {
-        if (draft.changes.get(FieldTable.PARKED_AT) != null) {
-            draft.remove(FieldTable.PARKED_AT);
-        }
-        if (draft.changes.get(FieldTable.TALLY) != null) {
-            draft.remove(FieldTable.TALLY);
-        }
-        draft.changes.forEach((key, value) -> {
+        draft.remove(FieldTable.PARKED_AT);
+        draft.remove(FieldTable.TALLY);
+        draft.changes().forEach((key, value) -> {
             if (value != null && parts.kindOf(key) == FieldKind.MARK) {
                 send.markWithoutRoom = warnings.whyMarked(send.destination.topic, key, draft);
             }

@@ -1,5 +1,6 @@
 package dev.hopbound.rocketmq.internal.core;
 
+import dev.hopbound.internal.text.Ascii;
 import dev.hopbound.rocketmq.Mode;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
@@ -31,8 +32,13 @@ public final class Send extends Operation {
 
     @Override
     @Nullable
-    String broker() {
-        return broker;
+    String brokerHost() {
+        return broker == null || broker.indexOf(':') < 0 ? null : broker.substring(0, broker.lastIndexOf(':'));
+    }
+
+    @Override
+    int brokerPort() {
+        return broker == null ? 0 : Ascii.parseDecimal(broker, broker.lastIndexOf(':') + 1, broker.length());
     }
 
     void add(Span added) {

@@ -1,14 +1,10 @@
 package dev.hopbound.rocketmq.internal.core;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.hopbound.Chain;
 import dev.hopbound.internal.ReceivedState;
-import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.text.Ascii;
 import io.opentelemetry.context.Context;
-import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class Tally {
     private static final int DIGITS = 8;
     private static final Tally EMPTY = new Tally(0, 0);
-    private static final Field FIELD =
-            requireNonNull(new FieldTable(Collections.emptyList(), Collections.emptyList()).find(FieldTable.TALLY));
 
     private final int limited;
     private final int exemptAt;
@@ -75,7 +69,7 @@ public final class Tally {
     }
 
     private Context putInto(Context context) {
-        return context.with(ReceivedState.orNothing(context).withMark(FIELD, toString()));
+        return context.with(ReceivedState.orNothing(context).withMark(FieldTable.TALLY_FIELD, toString()));
     }
 
     /** Returns whether a delivery on such a topic would work out the same without it. So a loop there does not grow. */

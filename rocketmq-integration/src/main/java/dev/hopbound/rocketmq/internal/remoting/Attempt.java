@@ -19,6 +19,9 @@ final class Attempt {
     /** When it began, by the clock of {@link SendsInFlight}. */
     long began;
 
+    /** The place that its thread has in {@link SendsInFlight}. */
+    int place;
+
     /** The edit of a single message. */
     @Nullable
     Loan loan;
@@ -30,9 +33,9 @@ final class Attempt {
     /** The calls of the after-hook that may still come with no outcome: one for each registration of the hook. */
     private short callsWithoutOutcome = 1;
 
-    Attempt(Send send, SendsInFlight.Key key) {
+    Attempt(Send send, SendMessageContext context) {
         this.send = send;
-        this.key = key;
+        this.key = new SendsInFlight.Key(context);
     }
 
     synchronized void countRegistration() {

@@ -99,8 +99,9 @@ final class BatchBody {
          * refuses the batch, as it would a single message.
          *
          * @param changes the new values, and null for each key that goes
+         * @return whether there were any
          */
-        void change(Map<String, @Nullable String> changes) {
+        boolean change(Map<String, @Nullable String> changes) {
             this.changes = changes;
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             for (int from = properties; from < end; ) {
@@ -118,6 +119,7 @@ final class BatchBody {
                 }
             });
             edited = changes.isEmpty() ? null : text.toByteArray();
+            return edited != null;
         }
 
         private int size() {

@@ -1,12 +1,8 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import dev.hopbound.rocketmq.internal.core.Draft;
 import java.util.AbstractMap;
-import java.util.AbstractSet;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -18,88 +14,64 @@ import org.jspecify.annotations.Nullable;
  */
 final class EditedMap extends AbstractMap<String, String> {
     private final Map<String, String> own;
-
-    /** The new values, and null for each key that is hidden. */
-    private final Map<String, @Nullable String> changes;
-
-    /** What the application's map had under those keys. */
-    private final Map<String, String> before;
+    private final Draft draft;
 
     /** Whether a later hook has put anything. */
     volatile boolean written;
 
-    EditedMap(Map<String, String> own, Map<String, @Nullable String> changes) {
-        this(own, changes, new HashMap<>(4));
-        changes.keySet().forEach(key -> before.compute(key, (same, none) -> own.get(key)));
-    }
-
-    private EditedMap(Map<String, String> own, Map<String, @Nullable String> changes, Map<String, String> before) {
+    EditedMap(Map<String, String> own, Draft draft) {
         this.own = own;
-        this.changes = changes;
-        this.before = before;
+        this.draft = draft;
     }
 
     /** Returns the same edit of the map that a later hook has put in the application's map's place. */
     EditedMap over(Map<String, String> replacement) {
-        EditedMap moved = new EditedMap(replacement, changes, before);
+        EditedMap moved = new EditedMap(replacement, draft);
         moved.written = true;
         return moved;
     }
 
     @Override
     public boolean containsKey(Object key) {
-        return isEdited(key) ? changes.get(key) != null : own.containsKey(key);
+        return (isEdited(key) ? draft : own).containsKey(key);
     }
 
     @Override
     public @Nullable String get(Object key) {
-        return isEdited(key) ? changes.get(key) : own.get(key);
+        return (isEdited(key) ? draft : own).get(key);
     }
 
     @Override
     public @Nullable String put(String key, String value) {
         written = true;
         // A hook that writes back what it has read must not leave this send's id on the message.
-        return value != null && isEdited(key) && value.equals(changes.get(key)) ? value : own.put(key, value);
+        return value != null && isEdited(key) && value.equals(draft.get(key)) ? value : own.put(key, value);
     }
 
     @Override
     public @Nullable String remove(Object key) {
-        changes.remove(key);
+        if (key instanceof String) {
+            draft.undo((String) key);
+        }
         return own.remove(key);
     }
 
     @Override
     public Set<Entry<String, String>> entrySet() {
-        return new AbstractSet<Entry<String, String>>() {
-            @Override
-            public int size() {
-                return entries().size();
+        if (draft.wasCopiedFrom(own)) {
+            return draft.entrySet();
+        }
+        Map<String, String> edited = new HashMap<>(own);
+        for (String key : draft.changes().keySet()) {
+            if (isEdited(key)) {
+                edited.compute(key, (same, old) -> draft.get(key));
             }
-
-            @Override
-            public Iterator<Entry<String, String>> iterator() {
-                return Collections.unmodifiableList(entries()).iterator();
-            }
-        };
+        }
+        return edited.entrySet();
     }
 
     private boolean isEdited(Object key) {
-        return changes.containsKey(key) && Objects.equals(own.get(key), before.get(key));
-    }
-
-    private List<Entry<String, String>> entries() {
-        List<Entry<String, String>> entries = new ArrayList<>(own.size() + changes.size());
-        for (Entry<String, String> entry : own.entrySet()) {
-            if (!isEdited(entry.getKey())) {
-                entries.add(entry);
-            }
-        }
-        for (Entry<String, String> change : changes.entrySet()) {
-            if (change.getValue() != null && isEdited(change.getKey())) {
-                entries.add(change);
-            }
-        }
-        return entries;
+        String before = draft.before(key);
+        return Objects.equals(own.get(key), before) && !Objects.equals(draft.get(key), before);
     }
 }

@@ -43,7 +43,7 @@ final class LastSendHook implements SendMessageHook, CheckForbiddenHook {
     @Override
     public void sendMessageBefore(SendMessageContext context) {
         try {
-            Attempt attempt = inFlight.find(new SendsInFlight.Key(context));
+            Attempt attempt = inFlight.find(context);
             if (attempt != null) {
                 attempt.readyForEncoder(ClientCalls.readersAfter(this, client));
             }

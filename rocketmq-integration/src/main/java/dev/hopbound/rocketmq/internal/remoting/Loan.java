@@ -1,5 +1,6 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import dev.hopbound.rocketmq.internal.core.Draft;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
 import java.util.HashMap;
@@ -29,8 +30,9 @@ final class Loan extends WeakReference<Message> {
     /** A subclass can override the getter, and the client has no other way to the map itself. */
     private static final Field PROPERTIES = propertiesField();
 
-    /** They guard a swap of two references. A message's own monitor may be the application's. */
-    private static final Object[] LOCKS = Stream.generate(Object::new).limit(64).toArray();
+    /** They guard a swap of two references. A message's own monitor may be the application's. Each fills a cache line. */
+    private static final Object[] LOCKS =
+            Stream.generate(() -> new long[6]).limit(256).toArray();
 
     final Thread thread = Thread.currentThread();
     final EditedMap edited;
@@ -60,9 +62,8 @@ final class Loan extends WeakReference<Message> {
         return properties == null ? new HashMap<>() : LentProperties.unwrap(properties);
     }
 
-    /** @param changes the new values, and null for each key that goes */
-    static Loan lend(Message message, Map<String, @Nullable String> changes, Readers readers) {
-        return lend(message, own -> new EditedMap(own, changes), readers);
+    static Loan lend(Message message, Draft draft, Readers readers) {
+        return lend(message, own -> new EditedMap(own, draft), readers);
     }
 
     private static Loan lend(Message message, Function<Map<String, String>, EditedMap> edit, Readers readers) {
@@ -107,7 +108,9 @@ final class Loan extends WeakReference<Message> {
     }
 
     void end() {
-        giveBack(true);
+        if (!returned || encoderPasses < ClientCalls.ENCODER_PASSES) {
+            giveBack(true);
+        }
     }
 
     /** @param forget whether the encoder is done with the view too */

@@ -86,7 +86,7 @@ final class Prepared {
         Context extracted = parts.editor.extract(draft);
         Edit edit = parts.editor.compact(draft);
         if (edit.hasChanged()) {
-            draft.changes.forEach((key, value) -> {
+            draft.changes().forEach((key, value) -> {
                 if (value == null) {
                     MessageAccessor.clearProperty(message, key);
                 } else {

@@ -98,8 +98,7 @@ public final class SendHook implements SendMessageHook {
     }
 
     private void before(SendMessageContext context) {
-        SendsInFlight.Key key = new SendsInFlight.Key(context);
-        Attempt same = inFlight.find(key);
+        Attempt same = inFlight.find(context);
         if (same != null) {
             same.countRegistration();
             return;
@@ -114,7 +113,7 @@ public final class SendHook implements SendMessageHook {
         if (send == null) {
             return;
         }
-        Attempt attempt = new Attempt(send, key);
+        Attempt attempt = new Attempt(send, context);
         try {
             if (message instanceof MessageBatch) {
                 editBatch(attempt, context, (MessageBatch) message);
@@ -122,7 +121,7 @@ public final class SendHook implements SendMessageHook {
                 editSingle(attempt, context, message);
             }
         } finally {
-            inFlight.add(attempt);
+            inFlight.add(attempt, isAsync(context));
         }
         if (executor != null && isAsync(context)) {
             executor.reinstallIfReplaced();
@@ -131,7 +130,7 @@ public final class SendHook implements SendMessageHook {
     }
 
     private void after(SendMessageContext context) {
-        Attempt attempt = inFlight.find(new SendsInFlight.Key(context));
+        Attempt attempt = inFlight.find(context);
         if (attempt == null) {
             return;
         }
@@ -158,7 +157,7 @@ public final class SendHook implements SendMessageHook {
         int budget = Math.min(sizeLimitFor(bodySize) - bodySize, PropertyBudget.LIMIT) - PropertyBudget.RESERVE;
         outbound.edit(attempt.send, draft, caller, PropertyBudget.limits(budget));
         if (attempt.send.mode == Mode.ENFORCE) {
-            attempt.loan = Loan.lend(message, draft.changes, ClientCalls.readersAfter(this, context.getProducer()));
+            attempt.loan = Loan.lend(message, draft, ClientCalls.readersAfter(this, context.getProducer()));
         }
         outbound.report(attempt.send, draft, caller);
     }
@@ -187,8 +186,7 @@ public final class SendHook implements SendMessageHook {
                     : gathered && members.size() > 1 ? Context.root() : callerOf(send, context, prepared);
             outbound.edit(send, draft, caller, PropertyBudget.limits(room.budgetFor(draft)));
             room.take(draft);
-            member.change(draft.changes);
-            changed |= !draft.changes.isEmpty();
+            changed |= member.change(draft.changes());
             reports.add(() -> outbound.report(send, draft, caller));
         }
         if (changed) {

@@ -3,13 +3,18 @@ package dev.hopbound.rocketmq.internal.remoting;
 import dev.hopbound.rocketmq.internal.core.Outcome;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +31,17 @@ public final class SendsInFlight {
     /** Caffeine's scheduler would do, but it needs Java 9. */
     private static final ScheduledThreadPoolExecutor SWEEPER = sweeper();
 
+    private static final int PLACES = 128;
+
+    /** So many references fill a cache line. */
+    private static final int SPACING = 16;
+
+    /** A sync send ends on the thread that began it. It takes that thread's place, which no other core need touch. */
+    private final AtomicReferenceArray<@Nullable Attempt> byThread = new AtomicReferenceArray<>(PLACES * SPACING);
+
+    /** The async sends, and those whose place was taken. */
     private final ConcurrentMap<Key, Attempt> sends = new ConcurrentHashMap<>();
+
     private final AtomicBoolean sweepDue = new AtomicBoolean();
     private final LongSupplier nanoClock;
     private final int maxSize;
@@ -39,27 +54,38 @@ public final class SendsInFlight {
         this.maxSize = maxSize;
     }
 
-    void add(Attempt attempt) {
+    void add(Attempt attempt, boolean async) {
         if (!sweepDue.get()) {
             now = nanoClock.getAsLong();
         }
         attempt.began = now;
-        if (sends.size() >= maxSize) {
-            sends.values().stream().findAny().ifPresent(this::abandon);
+        attempt.place = placeOfThisThread();
+        if (async || !byThread.compareAndSet(attempt.place, null, attempt)) {
+            if (sends.size() >= maxSize) {
+                sends.values().stream().findAny().ifPresent(this::abandon);
+            }
+            sends.put(attempt.key, attempt);
         }
-        sends.put(attempt.key, attempt);
         scheduleSweep();
     }
 
     @Nullable
-    Attempt find(Key key) {
-        return sends.get(key);
+    Attempt find(SendMessageContext context) {
+        Attempt sync = byThread.get(placeOfThisThread());
+        if (sync != null && sync.key.get() == context) {
+            return sync;
+        }
+        return sends.isEmpty() ? null : sends.get(new Key(context));
     }
 
     void finish(Attempt attempt, Outcome outcome) {
-        if (sends.remove(attempt.key) != null) {
+        if (byThread.compareAndSet(attempt.place, attempt, null) || sends.remove(attempt.key, attempt)) {
             attempt.send.finish(outcome);
         }
+    }
+
+    private static int placeOfThisThread() {
+        return (int) (Thread.currentThread().getId() % PLACES) * SPACING;
     }
 
     private void abandon(Attempt attempt) {
@@ -76,10 +102,15 @@ public final class SendsInFlight {
     private void sweep() {
         now = nanoClock.getAsLong();
         sweepDue.set(false);
-        if (!sends.isEmpty()) {
+        List<Attempt> attempts = new ArrayList<>(sends.values());
+        IntStream.range(0, PLACES)
+                .mapToObj(place -> byThread.get(place * SPACING))
+                .filter(Objects::nonNull)
+                .forEach(attempts::add);
+        if (!attempts.isEmpty()) {
             scheduleSweep();
         }
-        for (Attempt attempt : sends.values()) {
+        for (Attempt attempt : attempts) {
             if (attempt.key.get() == null || now - attempt.began >= PATIENCE.toNanos()) {
                 abandon(attempt);
             }
@@ -100,11 +131,11 @@ public final class SendsInFlight {
 
     /** It is weak, since a context holds its message, and the client lets go of one whose after-hook it skips. */
     static final class Key extends WeakReference<SendMessageContext> {
-        private final int hash;
+        /** Worked out only for the map, and kept for when the context has gone. */
+        private int hash;
 
         Key(SendMessageContext context) {
             super(context);
-            this.hash = System.identityHashCode(context);
         }
 
         @Override
@@ -114,6 +145,7 @@ public final class SendsInFlight {
 
         @Override
         public int hashCode() {
+            hash = hash != 0 ? hash : System.identityHashCode(get());
             return hash;
         }
     }
