@@ -34,7 +34,7 @@ final class BrokerThroughput {
         try (EmbeddedBroker broker = EmbeddedBroker.start();
                 ResendLoop plainLoop = new ResendLoop(broker, "plain-", null, Map.of());
                 ResendLoop tracedLoop = new ResendLoop(broker, "traced", tracing, Map.of());
-                ResendLoop paddedLoop = new ResendLoop(broker, "padded", null, Inputs.w3c(2, false))) {
+                ResendLoop paddedLoop = new ResendLoop(broker, "padded", null, Inputs.w3c(new Random(1), 0, false))) {
             List<ResendLoop> loops = new ArrayList<>(List.of(plainLoop, tracedLoop, paddedLoop));
             Random random = new Random(1);
             for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {

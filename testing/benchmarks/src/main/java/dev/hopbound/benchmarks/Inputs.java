@@ -14,17 +14,17 @@ import io.opentelemetry.sdk.trace.SdkTracerProviderBuilder;
 import io.opentelemetry.sdk.trace.SpanProcessor;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import org.apache.rocketmq.common.message.MessageDecoder;
 import org.jspecify.annotations.Nullable;
 
 /** The carriers and SDKs that the benchmarks share. */
 final class Inputs {
-    static final String TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736";
-    static final String SPAN_ID = "00f067aa0ba902b7";
-
-    private static final String CHAIN_ID = "7c1d52e09ab34f6688d0c4a1f2e3b597";
+    private static final List<String> SERVICES = List.of("AlertService", "Billing", "order-gateway", "InventorySync");
 
     private static final TextMapSetter<Map<String, String>> SETTER = (carrier, key, value) -> {
         if (carrier != null) {
@@ -57,26 +57,61 @@ final class Inputs {
         return out;
     }
 
-    static Map<String, String> w3c(int hops, boolean sampled) {
-        String traceParent = "00-" + TRACE_ID + "-" + SPAN_ID + (sampled ? "-01" : "-00");
-        String lineage = String.format(Locale.ROOT, "hb=10-%08d-00002-%s-%s", hops, CHAIN_ID, SPAN_ID.substring(8));
-        return new HashMap<>(Map.of("traceparent", traceParent, "tracestate", lineage));
+    /** Returns the two W3C fields of a message that has made about so many hops, with ids of its own. */
+    static Map<String, String> w3c(Random random, int hops, boolean sampled) {
+        String spanId = hex(random, 16);
+        String traceParent = "00-" + hex(random, 32) + "-" + spanId + (sampled ? "-01" : "-00");
+        int depth = 1 + random.nextInt(20);
+        String lineage = String.format(
+                Locale.ROOT, "hb=10-%08d-%05d-%s-%s", hops + depth, depth, hex(random, 32), spanId.substring(8));
+        return received(Map.of("traceparent", traceParent, "tracestate", lineage));
     }
 
-    /** The properties of the incident's message, once Hopbound has sent it. */
-    static Map<String, String> incident() {
+    /** Returns the properties of a message like the incident's, once Hopbound has sent it. */
+    static Map<String, String> incident(Random random) {
+        String service = SERVICES.get(random.nextInt(SERVICES.size()));
         Map<String, String> properties = new HashMap<>(Map.of(
-                "uber-trace-id", TRACE_ID + "%3A" + SPAN_ID + "%3A4be0917cd25a38f0%3A0",
-                "uberctx-us_app", "AlertService",
-                "uberctx-us", "asyncSend%3Aalert_delay_topic",
-                "rpcId", path(32_000),
-                "reqId", "b81e44f0c7a2469d9a35d17e60fc2b13",
-                "clientAppId", "AlertService",
-                "KEYS", "7710034455120098",
-                "TAGS", "remind",
-                "UNIQ_KEY", "7F00000100012B1C55A04D11C3E90042",
-                "WAIT", "true"));
-        return hop(HopboundPropagator.create(), properties, new HashMap<>(properties));
+                "uber-trace-id",
+                String.join("%3A", hex(random, 32), hex(random, 16), hex(random, 16), "0"),
+                "uberctx-us_app",
+                service,
+                "uberctx-us",
+                "asyncSend%3Aalert_delay_" + hex(random, 1 + random.nextInt(9)),
+                "rpcId",
+                path(200 + random.nextInt(32_000)),
+                "reqId",
+                hex(random, 32),
+                "clientAppId",
+                service,
+                "KEYS",
+                Long.toString(random.nextLong(10_000_000_000_000_000L)),
+                "TAGS",
+                "remind",
+                "UNIQ_KEY",
+                messageId(random),
+                "WAIT",
+                "true"));
+        return received(hop(HopboundPropagator.create(), properties, new HashMap<>(properties)));
+    }
+
+    /** Returns a map of the usual capacity, with strings that are not the same objects as any constant. */
+    private static Map<String, String> received(Map<String, String> properties) {
+        return new HashMap<>(decoded(properties));
+    }
+
+    /** Returns the properties as RocketMQ's client hands them over. Its map has 128 buckets, which are slow to list. */
+    static Map<String, String> decoded(Map<String, String> properties) {
+        return MessageDecoder.string2messageProperties(MessageDecoder.messageProperties2String(properties));
+    }
+
+    static String messageId(Random random) {
+        return hex(random, 32).toUpperCase(Locale.ROOT);
+    }
+
+    static String hex(Random random, int digits) {
+        byte[] bytes = new byte[digits];
+        random.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes).substring(digits);
     }
 
     static String path(int length) {

@@ -12,13 +12,14 @@ import org.openjdk.jmh.annotations.State;
 /** Other tracers reading and writing their own formats, for scale. */
 @State(Scope.Thread)
 public class OtherTracersBenchmark {
-    private final String b3 = String.join("-", Inputs.TRACE_ID, Inputs.SPAN_ID, "1");
+    private final Ring<String> b3 =
+            new Ring<>(random -> String.join("-", Inputs.hex(random, 32), Inputs.hex(random, 16), "1"));
     private final String shortSofa = sofa("0.1.1.3.1");
     private final String longSofa = sofa(Inputs.path(33_000));
 
     @Benchmark
     public Object braveB3() {
-        TraceContextOrSamplingFlags read = requireNonNull(B3SingleFormat.parseB3SingleFormat(b3));
+        TraceContextOrSamplingFlags read = requireNonNull(B3SingleFormat.parseB3SingleFormat(b3.next()));
         return B3SingleFormat.writeB3SingleFormat(requireNonNull(read.context()));
     }
 

@@ -16,35 +16,37 @@ import org.openjdk.jmh.annotations.Threads;
 @State(Scope.Thread)
 public class PropagatorBenchmark {
     private static final TextMapPropagator HOPBOUND = HopboundPropagator.create();
+    private static final TextMapPropagator LEAST = new LeastPropagator();
     private static final TextMapPropagator TRACE_CONTEXT = W3CTraceContextPropagator.getInstance();
 
     @SuppressWarnings("deprecation") // It is what fleets with Jaeger headers run.
     private static final TextMapPropagator ALL_THREE = TextMapPropagator.composite(
             TRACE_CONTEXT, W3CBaggagePropagator.getInstance(), JaegerPropagator.getInstance());
 
-    private final Map<String, String> secondHop = Inputs.w3c(2, true);
-    private final Map<String, String> millionthHop = Inputs.w3c(1_000_000, true);
-    private final Map<String, String> incident = Inputs.incident();
+    private final Ring<Map<String, String>> w3c = new Ring<>(random -> Inputs.w3c(random, 0, random.nextBoolean()));
+    private final Ring<Map<String, String>> millionthHop =
+            new Ring<>(random -> Inputs.w3c(random, 1_000_000, random.nextBoolean()));
+    private final Ring<Map<String, String>> incident = new Ring<>(Inputs::incident);
     private final Map<String, String> out = new HashMap<>();
 
     @Benchmark
     public Object w3cHopbound() {
-        return Inputs.hop(HOPBOUND, secondHop, out);
+        return Inputs.hop(HOPBOUND, w3c.next(), out);
     }
 
     @Benchmark
     public Object w3cStock() {
-        return Inputs.hop(TRACE_CONTEXT, secondHop, out);
+        return Inputs.hop(TRACE_CONTEXT, w3c.next(), out);
     }
 
     @Benchmark
     public Object millionthHop() {
-        return Inputs.hop(HOPBOUND, millionthHop, out);
+        return Inputs.hop(HOPBOUND, millionthHop.next(), out);
     }
 
     @Benchmark
     public Object incidentHopbound() {
-        return Inputs.hop(HOPBOUND, incident, out);
+        return Inputs.hop(HOPBOUND, incident.next(), out);
     }
 
     @Benchmark
@@ -55,6 +57,16 @@ public class PropagatorBenchmark {
 
     @Benchmark
     public Object incidentStock() {
-        return Inputs.hop(ALL_THREE, incident, out);
+        return Inputs.hop(ALL_THREE, incident.next(), out);
+    }
+
+    @Benchmark
+    public Object w3cFloor() {
+        return Inputs.hop(LEAST, w3c.next(), out);
+    }
+
+    @Benchmark
+    public Object incidentFloor() {
+        return Inputs.hop(LEAST, incident.next(), out);
     }
 }

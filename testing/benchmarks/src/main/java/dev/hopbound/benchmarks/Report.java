@@ -21,9 +21,11 @@ final class Report {
     Report(List<RunResult> results) {
         results.forEach(result -> costs.put(nameOf(result.getParams()), Cost.of(result)));
         row("extract + inject, W3C", "w3cHopbound", "`tracecontext`", "w3cStock");
+        row("the floor under that", "w3cFloor", "`tracecontext`", "w3cStock");
         row("extract + inject, W3C", "w3cHopbound", "Brave B3 single", "braveB3");
         row("extract + inject, W3C", "w3cHopbound", "SOFATracer, 5 levels", "sofaFiveLevels");
         row("extract + inject, incident", "incidentHopbound", "`tracecontext,baggage,jaeger`", "incidentStock");
+        row("the floor under that", "incidentFloor", "`tracecontext,baggage,jaeger`", "incidentStock");
         for (boolean sampled : new boolean[] {true, false}) {
             String kind = sampled ? "sampled" : "unsampled";
             for (String hook : List.of("send", "consume")) {
@@ -34,10 +36,18 @@ final class Report {
                         net(hook, "opentelemetry", sampled));
             }
             row(
-                    "send hook, " + kind + ", two threads",
-                    net("sendTwoThreads", "hopbound", sampled),
-                    "one thread",
-                    net("send", "hopbound", sampled));
+                    "the floor under a send hook, " + kind,
+                    net("send", "floor", sampled),
+                    "OpenTelemetry's hook",
+                    net("send", "opentelemetry", sampled));
+            for (String hooks : List.of("hopbound", "opentelemetry", "none")) {
+                String variant = " " + hooks + " " + sampled;
+                row(
+                        "a whole send on two threads," + variant,
+                        "sendTwoThreads" + variant,
+                        "one thread",
+                        "send" + variant);
+            }
         }
         row("extract + inject, two threads", "incidentTwoThreads", "one thread", "incidentHopbound");
         row("compacting 33 KB", "compact 33000", "a bare pass", "barePass 33000");
