@@ -1,8 +1,14 @@
 package dev.hopbound.cli;
 
+import dev.hopbound.cli.command.Subcommand;
+import dev.hopbound.cli.inspect.DecodeCommand;
+import dev.hopbound.cli.inspect.InspectCommand;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.output.UnusableInputException;
+import dev.hopbound.cli.replay.ReplayCommand;
+import dev.hopbound.cli.rescue.RescueCommand;
+import dev.hopbound.cli.scan.ScanCommand;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -42,9 +48,9 @@ public final class Main {
         CommandLine commands = new CommandLine(main)
                 .addSubcommand(new InspectCommand(in))
                 .addSubcommand(new DecodeCommand(in))
-                .addSubcommand(new ScanCommand(new ClusterOptions(environment, terminal)))
-                .addSubcommand(new RescueCommand(new ClusterOptions(environment, terminal)))
-                .addSubcommand(new ReplayCommand(new ClusterOptions(environment, terminal)))
+                .addSubcommand(new ScanCommand(environment))
+                .addSubcommand(new RescueCommand(environment))
+                .addSubcommand(new ReplayCommand(environment))
                 .setExpandAtFiles(false)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))
                 .setOut(new PrintWriter(help));
@@ -58,8 +64,9 @@ public final class Main {
             if (!parsed.hasSubcommand()) {
                 throw new ParameterException(commands, "Name a command: inspect, decode, scan, rescue or replay");
             }
-            Report report = ((Subcommand) parsed.subcommand().commandSpec().userObject()).run();
-            return report.show(terminal, main.json);
+            Report report = new Report(terminal);
+            ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(report);
+            return report.show(main.json);
         } catch (ParameterException e) {
             String command = e.getCommandLine().getCommandSpec().qualifiedName();
             return fail(e.getMessage() + ". See '" + command + " --help'.", args, terminal);
@@ -74,9 +81,9 @@ public final class Main {
     }
 
     private static int fail(String cause, String[] args, Terminal terminal) {
-        Report failure = new Report();
+        Report failure = new Report(terminal);
         failure.error(cause);
         // Parsing may have stopped before it reached the option.
-        return failure.show(terminal, Arrays.asList(args).contains("--json"));
+        return failure.show(Arrays.asList(args).contains("--json"));
     }
 }

@@ -14,6 +14,7 @@ import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** One run of the tool in this process, and what came of it. */
 final class Run {
@@ -51,6 +52,17 @@ final class Run {
 
     static Run withEnvironment(Map<String, String> environment, String... args) {
         return new Run(new ByteArrayInputStream(new byte[0]), UTF_8, environment, args);
+    }
+
+    /**
+     * For a run that waits until its time is up. A busy machine may not get as far as these words in so few seconds, so
+     * the run is repeated with twice the timeout until it does, up to four minutes.
+     */
+    static Run withShortTimeout(int seconds, String words, Function<String, Run> withTimeout) {
+        Run run = withTimeout.apply(String.valueOf(seconds));
+        return run.toString().contains(words) || seconds > 120
+                ? run
+                : withShortTimeout(2 * seconds, words, withTimeout);
     }
 
     static Run inspect(String input) {

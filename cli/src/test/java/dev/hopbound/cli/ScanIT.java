@@ -7,17 +7,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.hopbound.broker.EmbeddedBroker;
 import dev.hopbound.broker.Wait;
-import dev.hopbound.cli.cluster.Cluster;
-import dev.hopbound.cli.cluster.Credentials;
-import dev.hopbound.cli.cluster.Remoting;
-import dev.hopbound.cli.judge.Judge;
-import dev.hopbound.cli.output.Report;
-import dev.hopbound.cli.scan.Depth;
-import dev.hopbound.cli.scan.Scan;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -331,17 +323,12 @@ class ScanIT {
 
     @Test
     void saysHowFarItGotWhenTimeRunsOut() {
-        try (Remoting remoting = new Remoting(new Credentials(Samples.map()), null, Duration.ofMinutes(1))) {
-            Cluster cluster = Cluster.connect(remoting, Collections.singletonList(broker.nameServerAddress()));
-            Report report = new Report();
-            List<String> started = new ArrayList<>();
-            Scan scan = new Scan(cluster, new Judge(), () -> 1 - started.size(), report, started::add);
+        // The watch uses up the time, once the scan has got far enough to have a queue to watch.
+        Run run = Run.withShortTimeout(2, "reached after", seconds -> scan("--watch", "600", "--timeout", seconds));
 
-            assertThat(scan.sample(
-                            cluster.topics(), Depth.exactly(1), 0, queue -> null, message -> true, message -> false))
-                    .hasSize(1);
-            assertThat(report.hasErrors()).isTrue();
-        }
+        assertThat(run.err).containsPattern("The time limit was reached after 0 of \\d+ topics. Raise --timeout");
+        assertThat(run.out).startsWith("INCOMPLETE");
+        assertThat(run.exitCode).isEqualTo(2);
     }
 
     private static Run scan(String... options) {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -39,9 +39,9 @@ public final class QueueLock {
     }
 
     /** Waits for the lock, and does the work, which must be short. */
-    public void run(Consumer<String> steps, Runnable work) {
+    public void run(Report report, Runnable work) {
         if (!tryLock()) {
-            steps.accept("Waiting for another run on " + queue + ". One that was killed holds it for a minute.");
+            report.step("Waiting for another run on " + queue + ". One that was killed holds it for a minute.");
             do {
                 remoting.pause(BETWEEN_TRIES);
             } while (!tryLock());

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the anchors, {@code hb} members and paths in a piece of a log, and says what they hold. */
-public final class Decoding {
+final class Decoding {
     private static final int MAX_VALUES = 1_000;
     private static final String PACKED_PATH_KEY = "SOFA_TRACER_CONTEXT";
 
@@ -27,15 +27,15 @@ public final class Decoding {
     private static final Pattern ANCHOR_START = Pattern.compile("(?:[^|]{1,255}+\\|)?[0-9]++\\.0\\.[0-9]{7}");
     private static final Pattern WRAPPED_PATH = Pattern.compile("\\.[0-9]{0,9}+\\h*+\\R\\h*+[0-9]{0,9}+\\.[0-9]");
 
-    private final Library library;
-    private final Report report = new Report();
+    private final Library library = new Library();
+    private final Report report;
     private final JsonArray values = new JsonArray();
 
-    public Decoding(Library library) {
-        this.library = library;
+    Decoding(Report report) {
+        this.report = report;
     }
 
-    public Report decode(String input) {
+    void decode(String input) {
         String text = input.trim();
         if (WRAPPED_PATH.matcher(text).find()) {
             throw new UnusableInputException(
@@ -62,7 +62,6 @@ public final class Decoding {
                     + " or path (1.1.3) in the value.");
         }
         report.json.add("values", values);
-        return report;
     }
 
     private void decodeWord(String key, String value, boolean alone) {
@@ -110,17 +109,17 @@ public final class Decoding {
             report.error("The hb member '" + Terminal.shorten(value) + "' is cut off, damaged or of a later version.");
             return;
         }
-        String spanIdEnd = lineage.spanIdEnd;
+
         separate();
         report.fact("Chain id", lineage.chainId + " (hopbound.chain.id on every span of the chain)");
         report.fact("Hops", Report.format("%,d, of which %,d in the current trace", lineage.hops, lineage.hopsInTrace));
-        report.fact("Span id", "ends in " + spanIdEnd + " (the whole id is in traceparent)");
+        report.fact("Span id", "ends in " + lineage.spanIdEnd + " (the whole id is in traceparent)");
         JsonObject json = new JsonObject();
         json.addProperty("kind", "hb");
         json.addProperty("chainId", lineage.chainId);
         json.addProperty("hops", lineage.hops);
         json.addProperty("hopsInTrace", lineage.hopsInTrace);
-        json.addProperty("spanIdEnd", spanIdEnd);
+        json.addProperty("spanIdEnd", lineage.spanIdEnd);
         values.add(json);
     }
 

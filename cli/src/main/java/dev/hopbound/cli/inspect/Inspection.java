@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.PriorityQueue;
 
 /** Judges every message of an input, and keeps the worst few for the report. */
-public final class Inspection {
+final class Inspection {
     private static final Comparator<Judged> BEST_FIRST = Comparator.<Judged, Boolean>comparing(
                     judged -> judged.risk != Risk.OK)
             .thenComparing(judged -> judged.risk == Risk.OVER_LIMIT)
@@ -28,13 +28,13 @@ public final class Inspection {
     private int count;
     private int atRisk;
 
-    public Inspection(Judge judge, Report report, int top) {
+    Inspection(Judge judge, Report report, int top) {
         this.judge = judge;
         this.report = report;
         this.top = top;
     }
 
-    public void add(PastedMessage message) {
+    void add(PastedMessage message) {
         Judged judged = new Judged(message, ++count, judge.riskOf(message.contents, message.limit));
         if (judged.risk != Risk.OK) {
             atRisk++;
@@ -46,7 +46,7 @@ public final class Inspection {
         }
     }
 
-    public void finish() {
+    void finish() {
         List<Judged> shown = new ArrayList<>(worst);
         shown.sort(BEST_FIRST.reversed());
         if (count > 0 && atRisk == 0 && report.hasErrors()) {

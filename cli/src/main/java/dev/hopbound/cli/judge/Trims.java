@@ -1,5 +1,6 @@
 package dev.hopbound.cli.judge;
 
+import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.util.ArrayList;
@@ -60,5 +61,10 @@ public final class Trims {
         List<String> rules = new ArrayList<>();
         limits.forEach((key, bytes) -> rules.add(key + '=' + bytes));
         return rules;
+    }
+
+    /** Returns the rules as {@code --trim} options for a shell, each after a space. */
+    public String asOptions() {
+        return rules().stream().map(rule -> " --trim " + Commands.quoted(rule)).collect(Collectors.joining());
     }
 }

@@ -3,14 +3,15 @@ package dev.hopbound.cli.output;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
 /** What a command has to say, for people and as JSON, and the exit code that follows from it. */
 public final class Report {
     public static final int WELL = 0;
-    public static final int AT_RISK = 1;
-    public static final int UNUSABLE = 2;
+    private static final int AT_RISK = 1;
+    private static final int UNUSABLE = 2;
 
     private static final String[] STATUS = {"ok", "at_risk", "unusable"};
     private static final int MAX_REMARKS = 20;
@@ -20,7 +21,12 @@ public final class Report {
     private final List<String> lines = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private final List<String> errors = new ArrayList<>();
+    private final Terminal terminal;
     private boolean atRisk;
+
+    public Report(Terminal terminal) {
+        this.terminal = terminal;
+    }
 
     public static String format(String format, Object... args) {
         return String.format(Locale.ROOT, format, args);
@@ -28,6 +34,11 @@ public final class Report {
 
     public static String count(long number, String noun) {
         return format("%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** Prints a line of progress at once, on standard error. All else waits for {@link #show}. */
+    public void step(String text) {
+        terminal.printAside(text);
     }
 
     public void line(String text) {
@@ -56,11 +67,13 @@ public final class Report {
     }
 
     /** Ends the report with commands that get further than this one did, and says when to run them. */
-    public void next(String advice, List<String> commands) {
+    public void next(String advice, String... commands) {
         line("");
         line("Next: " + advice);
-        commands.forEach(command -> line("  " + command));
-        json.add("next", toJson(commands));
+        for (String command : commands) {
+            line("  " + command);
+        }
+        json.add("next", toJson(Arrays.asList(commands)));
     }
 
     /** Ends a report after which no command would get further. */
@@ -86,7 +99,7 @@ public final class Report {
     }
 
     /** Prints the report and returns the exit code. A risk that was found outranks a part that was unusable. */
-    public int show(Terminal terminal, boolean asJson) {
+    public int show(boolean asJson) {
         int exitCode = atRisk ? AT_RISK : hasErrors() ? UNUSABLE : WELL;
         if (asJson) {
             JsonObject whole = new JsonObject();

@@ -7,10 +7,10 @@ import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.QueueLock;
 import dev.hopbound.cli.cluster.RetryQueue;
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.output.Report;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hands over the letters of one queue. The copies on the broker are the only record of that, so every run sees it. */
@@ -22,16 +22,16 @@ final class Handover {
 
     private final RetryQueue retries;
     private final QueueLock lock;
-    private final Consumer<String> steps;
+    private final Report report;
     private final Set<String> copied = new HashSet<>();
     private long searchedTo;
 
     /** Takes the oldest letter that it will be asked about. */
-    Handover(Cluster cluster, ConsumerGroup group, Letter oldest, Consumer<String> steps) {
+    Handover(Cluster cluster, ConsumerGroup group, Letter oldest, Report report) {
         Queue letters = oldest.stored.queue;
         this.retries = new RetryQueue(cluster, group, group.retryTopic(), letters.broker);
         this.lock = new QueueLock(cluster, group, letters);
-        this.steps = steps;
+        this.report = report;
         Connections connections = group.connections(letters.broker);
         consumersRun = connections.isRunning();
         obstacle = obstacleTo(retries.queue, cluster, group, connections);
@@ -71,7 +71,7 @@ final class Handover {
     /** Returns false if another run has been quicker. */
     boolean make(Letter letter) {
         AtomicBoolean sent = new AtomicBoolean();
-        lock.run(steps, () -> {
+        lock.run(report, () -> {
             searchedTo = retries.readSince(searchedTo, this::note);
             if (!wasMade(letter)) {
                 retries.send(
@@ -79,7 +79,7 @@ final class Handover {
                         letter.propertiesOfCopy(),
                         0,
                         retry -> letter.mark.equals(Letter.markOn(retry)),
-                        () -> steps.accept("Sent a copy of " + letter.stored.place()));
+                        () -> report.step("Sent a copy of " + letter.stored.place()));
                 sent.set(true);
             }
         });

@@ -13,38 +13,29 @@ import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.cli.replay.ReplayFacts.Outcome;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Goes through a group's dead letters, oldest first, and if told to hands over those that Hopbound parked. */
-public final class Replay {
+final class Replay {
     private final Cluster cluster;
     private final ConsumerGroup group;
     private final @Nullable String chain;
     private final boolean apply;
     private final Report report;
-    private final Consumer<String> steps;
     private final Library library = new Library();
     private final Map<Queue, Handover> handovers = new HashMap<>();
     private final ReplayFacts facts;
 
-    public Replay(
-            Cluster cluster,
-            ConsumerGroup group,
-            @Nullable String chain,
-            boolean apply,
-            Report report,
-            Consumer<String> steps) {
+    Replay(Cluster cluster, ConsumerGroup group, @Nullable String chain, boolean apply, Report report) {
         this.cluster = cluster;
         this.group = group;
         this.chain = chain == null ? null : Library.keyOfTypedId(chain);
         this.apply = apply;
         this.report = report;
-        this.steps = steps;
         this.facts = new ReplayFacts(group.name, chain, apply, report);
     }
 
-    public ReplayFacts run() {
+    ReplayFacts run() {
         String topic = ConsumerGroup.DEAD_LETTER_PREFIX + group.name;
         Route route = cluster.route(topic);
         if (route == null) {
@@ -75,7 +66,7 @@ public final class Replay {
         }
         long end = cluster.store.endOffset(queue);
         long first = end == 0 ? 0 : cluster.store.firstOffset(queue);
-        steps.accept("Reading " + Report.count(end - first, "dead letter") + " on " + queue.broker.name);
+        report.step("Reading " + Report.count(end - first, "dead letter") + " on " + queue.broker.name);
         cluster.store.read(queue, first, end, this::take);
     }
 
@@ -90,7 +81,7 @@ public final class Replay {
         }
         Letter letter = new Letter(message);
         Handover handover =
-                handovers.computeIfAbsent(message.queue, queue -> new Handover(cluster, group, letter, steps));
+                handovers.computeIfAbsent(message.queue, queue -> new Handover(cluster, group, letter, report));
         Outcome outcome = Outcome.FAILED;
         try {
             outcome = settle(letter, handover);

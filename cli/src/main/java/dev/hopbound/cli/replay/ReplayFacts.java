@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Describes what a replay would do, or did. Of a letter's own values it shows only the ids and the keys. */
-public final class ReplayFacts {
+final class ReplayFacts {
     /** In the order in which they are shown. */
     enum Outcome {
         FAILED,
@@ -49,15 +49,15 @@ public final class ReplayFacts {
         entries.add(new Entry(letter.stored, id, outcome));
     }
 
-    public boolean hasWorkPlanned() {
+    boolean hasWorkPlanned() {
         return count(Outcome.PLANNED) > 0;
     }
 
-    public boolean hasLettersWaiting() {
+    boolean hasLettersWaiting() {
         return waiting() > 0;
     }
 
-    public void describe() {
+    void describe() {
         if (hasLettersWaiting()) {
             report.markAtRisk();
         }

@@ -4,12 +4,12 @@ import dev.hopbound.cli.judge.Trims;
 import dev.hopbound.cli.output.Report;
 
 /** What the operator has accepted. Nothing here accepts the loss of a message. */
-public final class Consent {
+final class Consent {
     private final boolean toReorder;
     final boolean toRepeat;
     final Trims toCut;
 
-    public Consent(boolean toReorder, boolean toRepeat, Trims toCut) {
+    Consent(boolean toReorder, boolean toRepeat, Trims toCut) {
         this.toReorder = toReorder;
         this.toRepeat = toRepeat;
         this.toCut = toCut;

@@ -7,7 +7,6 @@ import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.Treatment;
 import dev.hopbound.cli.judge.Trims;
-import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import java.util.ArrayList;
@@ -49,11 +48,10 @@ final class Fit {
             plan.refuse(sizeOf(first) + adviceOn(first), Remedy.declaring(pathKeys));
             return;
         }
-        String options = trims.rules().stream()
-                .map(rule -> "--trim " + Commands.quoted(rule))
-                .collect(Collectors.joining(" "));
+
         plan.refuse(
-                sizeOf(first) + "The application's own properties are changed only if you say so. Add " + options
+                sizeOf(first) + "The application's own properties are changed only if you say so. Add"
+                        + trims.asOptions()
                         + " to cut the middle out of " + keysCutBy(trims, plan)
                         + " in the copy. The saved original stays whole.",
                 Remedy.trimming(pathKeys, trims));

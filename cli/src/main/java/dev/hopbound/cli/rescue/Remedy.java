@@ -5,8 +5,8 @@ import java.util.Collections;
 import java.util.List;
 
 /** What a later command needs in order to get past one obstacle. */
-public final class Remedy {
-    public enum Kind {
+final class Remedy {
+    enum Kind {
         /** No command of this tool helps. */
         NONE,
         /** The same rescue, once the clause is true. */
@@ -25,14 +25,14 @@ public final class Remedy {
     static final Remedy REPEATS = new Remedy(Kind.ALLOW_REPEATS, "if you accept the repeats that are counted above");
     static final Remedy WHOLE_GROUP = new Remedy(Kind.WHOLE_GROUP, "for the whole group");
 
-    public final Kind kind;
+    final Kind kind;
 
     /** Says when or why to run the command, as in "once the consumers run". */
-    public final String clause;
+    final String clause;
 
-    public final List<String> pathKeys;
+    final List<String> pathKeys;
 
-    public final Trims trims;
+    final Trims trims;
 
     private Remedy(Kind kind, String clause) {
         this(kind, clause, Collections.emptyList(), Trims.NONE);

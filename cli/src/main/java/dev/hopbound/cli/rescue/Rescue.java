@@ -31,7 +31,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Finds a group's stuck messages and, if told to, rescues them: look, copy, move, and see that it lasts. */
-public final class Rescue {
+final class Rescue {
     /** A consumer's pull can wait 20 s at the broker, and one that was lost is given up after 30 s. */
     private static final Duration FOR_EVIDENCE = Duration.ofSeconds(90);
 
@@ -48,7 +48,6 @@ public final class Rescue {
     private final Consent consent;
     private final Duration watch;
     private final Report report;
-    private final Consumer<String> progress;
     private final Watcher watcher;
     private final Notes notes;
     private final Steps steps;
@@ -60,15 +59,14 @@ public final class Rescue {
     /** The queues in which consumers were seen to run, which outdates any plan from an earlier run. */
     private final Set<Queue> running = new HashSet<>();
 
-    public Rescue(
+    Rescue(
             Cluster cluster,
             StuckFinder finder,
             Judge judge,
             Consent consent,
             Duration watch,
             Path saveDir,
-            Report report,
-            Consumer<String> progress) {
+            Report report) {
         this.cluster = cluster;
         this.group = finder.group;
         this.finder = finder;
@@ -76,21 +74,20 @@ public final class Rescue {
         this.consent = consent;
         this.watch = watch;
         this.report = report;
-        this.progress = progress;
         this.watcher = new Watcher(cluster, finder);
         this.notes = new Notes(cluster, group, saveDir);
-        this.steps = new Steps(cluster, group, saveDir, progress);
+        this.steps = new Steps(cluster, group, saveDir, report);
     }
 
     /** Changes nothing. */
-    public void plan(FailedPops pops) {
+    void plan(FailedPops pops) {
         Progress first = finder.lookAtNamed();
         first.offsets.keySet().forEach(queue -> resume(queue, first));
         Set<Queue> resumed = plans.stream().map(plan -> plan.stuck.queue).collect(Collectors.toSet());
         List<Blockage> blockages = new ArrayList<>();
         int busy = finder.begin(first, queue -> !resumed.contains(queue));
         if (busy > 0) {
-            progress.accept("Watching " + Report.count(busy, "queue") + " for " + watch.getSeconds() + " s");
+            report.step("Watching " + Report.count(busy, "queue") + " for " + watch.getSeconds() + " s");
             cluster.remoting.pause(watch);
             finder.finish(finder.look(), blockages::add);
         }
@@ -110,7 +107,7 @@ public final class Rescue {
         evidence.values().forEach(watcher::add);
         Progress last = first;
         if (!evidence.isEmpty()) {
-            progress.accept("Asking the consumers what they have finished, for up to "
+            report.step("Asking the consumers what they have finished, for up to "
                     + FOR_EVIDENCE.plus(watch).getSeconds() + " s");
             last = watcher.until(
                     FOR_EVIDENCE.plus(watch), now -> evidence.values().stream().allMatch(Evidence::isComplete));
@@ -133,7 +130,7 @@ public final class Rescue {
         report.attempt("Topic " + queue.topic, () -> {
             Plan plan = notes.read(queue, judge.library);
             if (plan != null) {
-                progress.accept("Going on from what an earlier run saw of " + queue);
+                report.step("Going on from what an earlier run saw of " + queue);
                 new Fit(judge, consent.toCut).check(plan);
                 consent.check(plan, "The earlier run could not tell all that was finished.");
                 plans.add(plan);
@@ -142,7 +139,7 @@ public final class Rescue {
     }
 
     /** Carries out what {@link #plan} found. */
-    public void apply() {
+    void apply() {
         running.forEach(notes::delete);
         plans.stream().filter(plan -> plan.outcome != Outcome.PLANNED).forEach(plan -> watcher.remove(plan.evidence));
         copiedPops.forEach(
@@ -162,7 +159,7 @@ public final class Rescue {
         }
     }
 
-    public RescueFacts facts() {
+    RescueFacts facts() {
         return new RescueFacts(group.name, plans, report);
     }
 
@@ -250,7 +247,7 @@ public final class Rescue {
         }
         // The rest of the time is for the move, and for seeing it last.
         Duration patience = Duration.ofMillis(cluster.remoting.millisLeft() * 4 / 5);
-        progress.accept("Stop the consumers of " + group.name + " now, all at once, and leave this running. It waits "
+        report.step("Stop the consumers of " + group.name + " now, all at once, and leave this running. It waits "
                 + patience.getSeconds() + " s for that. Start them when it has ended.");
         Progress last = watcher.until(patience, now -> {
             seen.stream().filter(Plan::catchUp).forEach(notes::write);
@@ -287,11 +284,11 @@ public final class Rescue {
             plan.obstacles.clear();
             plan.remedies.clear();
             if (plan.evidence != null && plan.evidence.isStalled() && plan.consumersRun) {
-                progress.accept("Restart the consumer " + plan.evidence.latest.consumer.clientId
+                report.step("Restart the consumer " + plan.evidence.latest.consumer.clientId
                         + " now. It has stopped pulling " + plan.stuck.queue + ".");
             }
         }
-        progress.accept("Waiting for the move to last " + lasting.getSeconds() + " s in "
+        report.step("Waiting for the move to last " + lasting.getSeconds() + " s in "
                 + Report.count(moved.size(), "queue"));
         Map<Plan, Long> pastSince = new HashMap<>();
         Map<Plan, Integer> undoings = new HashMap<>();

@@ -14,7 +14,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Describes what a rescue would do, or did. Of a message's values it shows only the id and the keys. */
-public final class RescueFacts {
+final class RescueFacts {
     private final String group;
     private final List<Plan> plans;
     private final Report report;
@@ -25,7 +25,7 @@ public final class RescueFacts {
         this.report = report;
     }
 
-    public void describe(boolean applied) {
+    void describe(boolean applied) {
         long open = plans.stream().filter(plan -> !plan.isSettled()).count();
         if (open > 0) {
             report.markAtRisk();
@@ -39,20 +39,20 @@ public final class RescueFacts {
     }
 
     /** Returns whether running again with {@code --apply} would rescue anything. */
-    public boolean hasWorkPlanned() {
+    boolean hasWorkPlanned() {
         return plans.stream().anyMatch(plan -> plan.outcome == Outcome.PLANNED);
     }
 
-    public boolean isSettled() {
+    boolean isSettled() {
         return plans.stream().allMatch(Plan::isSettled) && !report.hasErrors();
     }
 
-    public boolean foundNothing() {
+    boolean foundNothing() {
         return plans.isEmpty();
     }
 
     /** Returns the remedies of each place at which there is one for every obstacle. */
-    public List<Remedy> remedies() {
+    List<Remedy> remedies() {
         return plans.stream()
                 .filter(plan -> plan.remedies.stream().noneMatch(remedy -> remedy.kind == Remedy.Kind.NONE))
                 .flatMap(plan -> plan.remedies.stream())

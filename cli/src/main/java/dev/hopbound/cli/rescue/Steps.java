@@ -9,6 +9,7 @@ import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.cluster.QueueLock;
 import dev.hopbound.cli.cluster.RetryQueue;
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
@@ -16,7 +17,6 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +26,14 @@ final class Steps {
     private final ConsumerGroup group;
     private final GroupWriter writer;
     private final Path saveDir;
-    private final Consumer<String> done;
+    private final Report report;
 
-    Steps(Cluster cluster, ConsumerGroup group, Path saveDir, Consumer<String> done) {
+    Steps(Cluster cluster, ConsumerGroup group, Path saveDir, Report report) {
         this.cluster = cluster;
         this.group = group;
         this.writer = new GroupWriter(cluster, group);
         this.saveDir = saveDir;
-        this.done = done;
+        this.report = report;
     }
 
     /** Returns once each of the plan's messages is saved, and its copy has been read from the retry topic. */
@@ -52,24 +52,24 @@ final class Steps {
             StoredMessage original = read(copy);
             Path file = Originals.save(original, saveDir);
             plan.savedFiles.add(file);
-            done.accept("Saved " + original.place() + " as " + file);
+            report.step("Saved " + original.place() + " as " + file);
             if (!stored.contains(copy) && !wanted.getAsBoolean()) {
                 return false;
             }
             byte[] body = original.body();
             Predicate<StoredMessage> isCopy = retry -> copy.isStoredAs(retry, body);
-            lock.run(done, () -> {
+            lock.run(report, () -> {
                 if (stored.contains(copy) || retries.holdsSince(searched, isCopy)) {
                     plan.copiesFound++;
-                    done.accept("Found an earlier copy in " + plan.retryTopic);
+                    report.step("Found an earlier copy in " + plan.retryTopic);
                 } else {
                     retries.send(
                             original,
                             copy.properties,
                             original.envelope.reconsumeTimes,
                             isCopy,
-                            () -> done.accept("Sent a copy to " + plan.retryTopic));
-                    done.accept("Read the copy back");
+                            () -> report.step("Sent a copy to " + plan.retryTopic));
+                    report.step("Read the copy back");
                     plan.copiesSent++;
                 }
             });
@@ -109,14 +109,14 @@ final class Steps {
 
     void acknowledge(Checkpoint checkpoint) {
         writer.acknowledge(checkpoint);
-        done.accept("Acknowledged the popped original in " + checkpoint.queue + ", offset " + checkpoint.offset);
+        report.step("Acknowledged the popped original in " + checkpoint.queue + ", offset " + checkpoint.offset);
     }
 
     /** RocketMQ has no compare-and-set for an offset, so the last look comes right before the write. */
     void move(Plan plan) {
         Queue queue = plan.stuck.queue;
         plan.lastPassed = plan.move == Move.WHILE_RUNNING ? lastPassed(plan) : null;
-        new QueueLock(cluster, group, queue).run(done, () -> {
+        new QueueLock(cluster, group, queue).run(report, () -> {
             if (plan.move == Move.WHILE_STOPPED
                     && group.connections(queue.broker).isRunning()) {
                 throw new UnusableInputException(
@@ -139,7 +139,7 @@ final class Steps {
             plan.outcome = Outcome.MOVED;
         });
         if (plan.movesOffset()) {
-            done.accept("Moved the offset of " + queue + " to " + plan.newOffset);
+            report.step("Moved the offset of " + queue + " to " + plan.newOffset);
         }
     }
 
@@ -158,7 +158,7 @@ final class Steps {
                 || !allAreStored(plan)) {
             return;
         }
-        new QueueLock(cluster, group, queue).run(done, () -> {
+        new QueueLock(cluster, group, queue).run(report, () -> {
             long now = committed(queue);
             if (now >= plan.oldOffset && now <= plan.lastCopiedOffset()) {
                 writer.moveRunning(queue, plan.newOffset);
@@ -166,7 +166,7 @@ final class Steps {
                 // The consumer has started over.
                 plan.repeats = Math.max(plan.end, plan.newOffset) - plan.oldOffset;
                 plan.countArrivals(cluster.store.endOffset(queue));
-                done.accept("Moved the offset of " + queue + " to " + plan.newOffset + " again, as it had gone back");
+                report.step("Moved the offset of " + queue + " to " + plan.newOffset + " again, as it had gone back");
             }
         });
     }

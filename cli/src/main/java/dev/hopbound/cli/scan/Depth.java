@@ -1,9 +1,9 @@
 package dev.hopbound.cli.scan;
 
 /** How far back to read each queue. A slow loop lies far apart among other traffic, so further is better. */
-public final class Depth {
-    public static final int USUAL_LEAST = 64;
-    public static final int USUAL_MOST = 2_048;
+final class Depth {
+    static final int USUAL_LEAST = 64;
+    static final int USUAL_MOST = 2_048;
 
     /** What a whole scan may spend on reading further than the least. */
     private static final long SPARE_BYTES = 128 << 20;
@@ -20,11 +20,11 @@ public final class Depth {
         this.most = most;
     }
 
-    public static Depth exactly(int messages) {
+    static Depth exactly(int messages) {
         return new Depth(messages, messages);
     }
 
-    public static Depth usual() {
+    static Depth usual() {
         return new Depth(USUAL_LEAST, USUAL_MOST);
     }
 

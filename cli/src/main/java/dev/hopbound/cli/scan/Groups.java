@@ -23,13 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Watches consumer groups, all in one pause, for queues that do not move. */
-public final class Groups {
+final class Groups {
     /** A consumer tries a message again after five seconds if the broker would not take it back. */
     private static final Duration FOR_FAILURES = Duration.ofSeconds(10);
 
@@ -49,21 +48,19 @@ public final class Groups {
     private final @Nullable String topic;
     private final Judge judge;
     private final Report report;
-    private final Consumer<String> steps;
     private final FailedPops pops;
     private int busyQueues;
 
-    public Groups(Cluster cluster, @Nullable String topic, Judge judge, Report report, Consumer<String> steps) {
+    Groups(Cluster cluster, @Nullable String topic, Judge judge, Report report) {
         this.cluster = cluster;
         this.topic = topic;
         this.judge = judge;
         this.report = report;
-        this.steps = steps;
         this.pops = new FailedPops(cluster, topic, report);
     }
 
     /** Judges every queue of a group, with a consumer or without, and returns its topics. */
-    public SortedSet<String> addNamed(StuckFinder finder) {
+    SortedSet<String> addNamed(StuckFinder finder) {
         Progress progress = finder.lookAtNamed();
         add(finder, progress, queue -> true);
         return progress.offsets.keySet().stream()
@@ -72,9 +69,9 @@ public final class Groups {
     }
 
     /** Judges the groups that read these topics, in the queues for which they have a consumer. */
-    public void addReadersOf(Collection<String> topics) {
+    void addReadersOf(Collection<String> topics) {
         SortedSet<String> names = readersOf(topics);
-        steps.accept("Asking about " + Report.count(names.size(), "group"));
+        report.step("Asking about " + Report.count(names.size(), "group"));
         for (String name : names) {
             if (cluster.remoting.millisLeft() <= 0) {
                 report.error(
@@ -127,9 +124,9 @@ public final class Groups {
     }
 
     /** Waits only if some queue has work to do. */
-    public void watch(Duration watch) {
+    void watch(Duration watch) {
         if (!watched.isEmpty()) {
-            steps.accept("Watching " + Report.count(busyQueues, "queue") + " for " + watch.getSeconds() + " s");
+            report.step("Watching " + Report.count(busyQueues, "queue") + " for " + watch.getSeconds() + " s");
             cluster.remoting.pause(watch);
         }
         Suspects suspects = new Suspects(cluster);
@@ -152,8 +149,7 @@ public final class Groups {
         }
         if (!suspects.isEmpty()) {
             Duration patience = FOR_FAILURES.plus(watch);
-            steps.accept(
-                    "Asking the consumers whether their listeners fail, for up to " + patience.getSeconds() + " s");
+            report.step("Asking the consumers whether their listeners fail, for up to " + patience.getSeconds() + " s");
             suspects.judge(patience, (suspect, evidence) -> {
                 if (evidence.passed) {
                     stuck.remove(suspect);
@@ -176,15 +172,16 @@ public final class Groups {
     }
 
     /** Returns the oldest offset that a group has not finished, or null if none reads the queue. */
-    public @Nullable Long positionIn(Queue queue) {
+    @Nullable
+    Long positionIn(Queue queue) {
         return positions.get(queue);
     }
 
-    public boolean hasPassed(StoredMessage message) {
+    boolean hasPassed(StoredMessage message) {
         return positions.getOrDefault(message.queue, 0L) > message.offset;
     }
 
-    public boolean anyIsStuck() {
+    boolean anyIsStuck() {
         return !stuck.isEmpty();
     }
 

@@ -4,18 +4,17 @@ import dev.hopbound.cli.chain.ChainFacts;
 import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.stuck.Blockage.Cause;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the command that a scan's findings call for, if one would get further than this scan. */
-public final class NextStep {
+final class NextStep {
     private static final int MAX_COMMANDS = 5;
 
     private NextStep() {}
 
-    public static void suggest(
+    static void suggest(
             Groups groups,
             List<TopicSample> samples,
             ChainFacts chains,
@@ -41,11 +40,11 @@ public final class NextStep {
                     : "";
             report.next(
                     "see what a rescue would do" + which + ". This changes nothing:",
-                    rescues.subList(0, Math.min(rescues.size(), MAX_COMMANDS)));
+                    rescues.stream().limit(MAX_COMMANDS).toArray(String[]::new));
         } else if (!toRestart.isEmpty()) {
             report.next(
                     "once you have restarted the consumer " + toRestart + ":",
-                    Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic)));
+                    commands.of("scan", "--group", group, "--topic", topic));
         } else if (groups.anyIsStuck()) {
             report.noNext("As things stand, a rescue would not help. See to the causes given.");
         } else if (!chains.isEmpty()) {

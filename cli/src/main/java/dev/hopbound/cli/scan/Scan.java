@@ -19,25 +19,21 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Samples topics. A part that cannot be read is reported, and the rest is still read. */
-public final class Scan {
+final class Scan {
     private final Cluster cluster;
     private final Judge judge;
-    private final LongSupplier millisLeft;
     private final Report report;
-    private final Consumer<String> steps;
     private final Chains chains;
 
-    public Scan(Cluster cluster, Judge judge, LongSupplier millisLeft, Report report, Consumer<String> steps) {
+    Scan(Cluster cluster, Judge judge, Report report) {
         this.cluster = cluster;
         this.judge = judge;
-        this.millisLeft = millisLeft;
+
         this.report = report;
-        this.steps = steps;
         this.chains = new Chains(judge, report);
     }
 
@@ -45,7 +41,7 @@ public final class Scan {
      * Reads the newest messages of every queue and those that a group has yet to finish, and judges those wanted. One that
      * is at risk but done with is only counted.
      */
-    public List<TopicSample> sample(
+    List<TopicSample> sample(
             Collection<String> topics,
             Depth depth,
             int backlog,
@@ -54,7 +50,7 @@ public final class Scan {
             Predicate<StoredMessage> doneWith) {
         List<TopicSample> samples = new ArrayList<>();
         for (String topic : topics) {
-            if (millisLeft.getAsLong() <= 0) {
+            if (cluster.remoting.millisLeft() <= 0) {
                 report.error(Report.format(
                         "The time limit was reached after %,d of %,d topics. Raise --timeout, or name a --topic.",
                         samples.size(), topics.size()));
@@ -62,7 +58,7 @@ public final class Scan {
             }
             TopicSample sample = new TopicSample(topic);
             samples.add(sample);
-            steps.accept(Report.format("[%d/%d] %s", samples.size(), topics.size(), topic));
+            report.step(Report.format("[%d/%d] %s", samples.size(), topics.size(), topic));
             report.attempt("Topic " + topic, () -> {
                 List<Queue> queues = queuesOf(topic, topics.size() == 1);
                 long shares = (long) topics.size() * queues.size();
@@ -84,7 +80,7 @@ public final class Scan {
     }
 
     /** Returns the chains among the messages that were sampled. */
-    public ChainFacts chains() {
+    ChainFacts chains() {
         ChainFacts facts = chains.measure(this::readAgain, System.currentTimeMillis());
         facts.addGroups(this::readersOf);
         return facts;

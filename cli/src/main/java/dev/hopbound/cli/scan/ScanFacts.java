@@ -15,28 +15,51 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Describes what a scan found: stuck queues first, then topics by how near the limit they are. */
-public final class ScanFacts {
+final class ScanFacts {
     private static final int MAX_HEALTHY_ROWS = 20;
     private static final int MAX_STUCK = 50;
     private static final int MAX_ADVICE = 3;
     private static final String ROW = "  %-11s%8s%7s%9s%14s%12s  %s";
 
     private final Report report;
+    private final Groups groups;
+    private final List<TopicSample> samples;
     private final ChainFacts chains;
     private boolean hasVerdict;
 
-    public ScanFacts(Report report, ChainFacts chains) {
-        this.report = report;
+    ScanFacts(Groups groups, List<TopicSample> samples, ChainFacts chains, Report report) {
+        this.groups = groups;
+        this.samples = samples;
         this.chains = chains;
+        this.report = report;
     }
 
-    public void describeChains() {
-        hasVerdict |= chains.anyIsGrowing();
-        chains.describe();
+    /**
+     * Puts the most urgent part first, since the report's first word is its verdict.
+     *
+     * @param named the group, if the user named one
+     */
+    void describe(@Nullable String named, int watchSeconds, List<String> skippedTopics) {
+        if (groups.anyIsStuck()) {
+            describeGroups(named, watchSeconds);
+            report.line("");
+            describeTopics();
+            chains.describe();
+        } else if (chains.anyIsGrowing()) {
+            chains.describe();
+            hasVerdict = true;
+            report.line("");
+            describeTopics();
+            describeGroups(named, watchSeconds);
+        } else {
+            describeTopics();
+            describeGroups(named, watchSeconds);
+            chains.describe();
+        }
+        describeSkipped(skippedTopics);
     }
 
-    /** Takes the group's name if the user gave one. */
-    public void describeGroups(Groups groups, @Nullable String named, int watchSeconds) {
+    private void describeGroups(@Nullable String named, int watchSeconds) {
         boolean moved = groups.anyIsStuck() && groups.stuck.stream().allMatch(stuck -> stuck.cause == Cause.MOVED);
         report.line(Report.format(
                 "%s: %,d of %s of %s %s.",
@@ -72,7 +95,7 @@ public final class ScanFacts {
         report.json.add("stuck", json);
     }
 
-    public void describeTopics(List<TopicSample> samples) {
+    private void describeTopics() {
         List<TopicSample> ranked =
                 samples.stream().sorted(TopicSample.NEAREST_FIRST).collect(Collectors.toList());
         long atRisk = ranked.stream().filter(sample -> sample.risk != Risk.OK).count();
@@ -120,7 +143,7 @@ public final class ScanFacts {
         report.json.add("topics", json);
     }
 
-    public void describeSkipped(List<String> systemTopics) {
+    private void describeSkipped(List<String> systemTopics) {
         if (!systemTopics.isEmpty()) {
             report.line(
                     "Not read: " + Report.count(systemTopics.size(), "topic")

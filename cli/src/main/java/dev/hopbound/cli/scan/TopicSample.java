@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What the sampled messages of one topic came to. */
-public final class TopicSample {
+final class TopicSample {
     static final Comparator<TopicSample> NEAREST_FIRST =
             Comparator.comparingInt(TopicSample::largestBytes).reversed().thenComparing(sample -> sample.topic);
 

@@ -3,6 +3,7 @@ package dev.hopbound.cli.chain;
 import static dev.hopbound.cli.Samples.map;
 import static dev.hopbound.cli.Samples.path;
 import static dev.hopbound.cli.Samples.repeat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonArray;
@@ -13,6 +14,7 @@ import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.output.Report;
+import dev.hopbound.cli.output.Terminal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -354,7 +356,7 @@ class ChainsTest {
 
     /** Reads topic by topic, as a scan does, and within one in no order. */
     private JsonArray chains() {
-        report = new Report();
+        report = new Report(new Terminal(System.out, System.err, UTF_8));
         Judge judge = new Judge();
         Chains chains = new Chains(judge, report);
         List<StoredMessage> read = new ArrayList<>(stored);

@@ -1,7 +1,6 @@
-package dev.hopbound.cli;
+package dev.hopbound.cli.inspect;
 
-import dev.hopbound.cli.inspect.Decoding;
-import dev.hopbound.cli.judge.Library;
+import dev.hopbound.cli.command.Subcommand;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.paste.Input;
 import java.io.InputStream;
@@ -16,22 +15,22 @@ import picocli.CommandLine.Parameters;
             "Turns an anchor, an hb member or a path from a log back into ids and hops.",
             "Takes the bare value, key=value, a whole tracestate or a log line."
         })
-final class DecodeCommand implements Subcommand {
+public final class DecodeCommand implements Subcommand {
     @Parameters(arity = "1..*", paramLabel = "VALUE", description = "The text, or - for standard input.")
     List<String> words = new ArrayList<>();
 
     private final InputStream standardInput;
 
-    DecodeCommand(InputStream standardInput) {
+    public DecodeCommand(InputStream standardInput) {
         this.standardInput = standardInput;
     }
 
     @Override
-    public Report run() {
+    public void run(Report report) {
         String value = String.join(" ", words);
         String text = value.equals(Input.STANDARD)
                 ? Input.read(value, standardInput, null, note -> {}).toString()
                 : value;
-        return new Decoding(new Library()).decode(text);
+        new Decoding(report).decode(text);
     }
 }

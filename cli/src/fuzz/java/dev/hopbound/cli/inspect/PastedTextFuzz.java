@@ -1,9 +1,10 @@
-package dev.hopbound.cli;
+package dev.hopbound.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
+import dev.hopbound.cli.command.Subcommand;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.output.UnusableInputException;
@@ -54,14 +55,14 @@ class PastedTextFuzz {
     }
 
     private static void check(Subcommand command) {
-        Report report;
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Report report = new Report(new Terminal(new PrintStream(bytes), new PrintStream(bytes), UTF_8));
         try {
-            report = command.run();
+            command.run(report);
         } catch (UnusableInputException namedCause) {
             return;
         }
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        report.show(new Terminal(new PrintStream(bytes), new PrintStream(bytes), UTF_8), false);
+        report.show(false);
         assertThat(new String(bytes.toByteArray(), UTF_8)).isNotEmpty().doesNotContainPattern(CONTROL);
     }
 }

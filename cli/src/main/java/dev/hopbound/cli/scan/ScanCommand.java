@@ -1,23 +1,20 @@
-package dev.hopbound.cli;
+package dev.hopbound.cli.scan;
 
 import dev.hopbound.cli.chain.ChainFacts;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.cli.command.ClusterOptions;
+import dev.hopbound.cli.command.Subcommand;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
-import dev.hopbound.cli.scan.Depth;
-import dev.hopbound.cli.scan.Groups;
-import dev.hopbound.cli.scan.NextStep;
-import dev.hopbound.cli.scan.Scan;
-import dev.hopbound.cli.scan.ScanFacts;
-import dev.hopbound.cli.scan.TopicSample;
 import dev.hopbound.cli.stuck.StuckFinder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,7 +28,7 @@ import picocli.CommandLine.Option;
             "Finds the stuck queues and the looping chains of a live cluster, and ranks its topics by how near the limit they are.",
             "It only reads: it moves no offset and prints no message body. " + ClusterOptions.CREDENTIALS
         })
-final class ScanCommand implements Subcommand {
+public final class ScanCommand implements Subcommand {
     @Mixin
     final ClusterOptions connection;
 
@@ -76,12 +73,12 @@ final class ScanCommand implements Subcommand {
             description = "Stop after this long and report what was seen (default: ${DEFAULT-VALUE}).")
     int timeoutSeconds = 120;
 
-    ScanCommand(ClusterOptions connection) {
-        this.connection = connection;
+    public ScanCommand(Map<String, String> environment) {
+        connection = new ClusterOptions(environment);
     }
 
     @Override
-    public Report run() {
+    public void run(Report report) {
         if (samples != null) {
             Subcommand.requireRange("--samples", samples, 1, 1_000_000);
         }
@@ -89,15 +86,13 @@ final class ScanCommand implements Subcommand {
         Subcommand.requireRange("--timeout", timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
         Subcommand.requireRange(
                 "--watch", watchSeconds, 0, group == null ? ClusterOptions.MAX_SECONDS : timeoutSeconds - 1);
-        ClusterOptions.requireNames(topic, group);
+        Subcommand.requireNames("--topic and --group", topic, group);
         Judge judge = new Judge();
-        Report report = new Report();
-        connection.withCluster(timeoutSeconds, cluster -> scan(cluster, judge, report));
-        return report;
+        connection.withCluster(timeoutSeconds, report, cluster -> scan(cluster, judge, report));
     }
 
     private void scan(Cluster cluster, Judge judge, Report report) {
-        Groups groups = new Groups(cluster, topic, judge, report, connection::progress);
+        Groups groups = new Groups(cluster, topic, judge, report);
         Collection<String> topics = new ArrayList<>();
         List<String> skipped = new ArrayList<>();
         Predicate<StoredMessage> wanted = message -> true;
@@ -112,7 +107,7 @@ final class ScanCommand implements Subcommand {
             groups.addReadersOf(topics);
         }
         groups.watch(Duration.ofSeconds(watchSeconds));
-        Scan scan = new Scan(cluster, judge, cluster.remoting::millisLeft, report, connection::progress);
+        Scan scan = new Scan(cluster, judge, report);
         List<TopicSample> sampled = scan.sample(
                 topics,
                 samples == null ? Depth.usual() : Depth.exactly(samples),
@@ -122,24 +117,7 @@ final class ScanCommand implements Subcommand {
                 group == null ? message -> false : groups::hasPassed);
 
         ChainFacts chains = scan.chains();
-        ScanFacts facts = new ScanFacts(report, chains);
-        // The first line gives the verdict.
-        if (groups.anyIsStuck()) {
-            facts.describeGroups(groups, group, watchSeconds);
-            report.line("");
-            facts.describeTopics(sampled);
-            facts.describeChains();
-        } else if (chains.anyIsGrowing()) {
-            facts.describeChains();
-            report.line("");
-            facts.describeTopics(sampled);
-            facts.describeGroups(groups, group, watchSeconds);
-        } else {
-            facts.describeTopics(sampled);
-            facts.describeGroups(groups, group, watchSeconds);
-            facts.describeChains();
-        }
-        facts.describeSkipped(skipped);
+        new ScanFacts(groups, sampled, chains, report).describe(group, watchSeconds, skipped);
         NextStep.suggest(groups, sampled, chains, group, topic, connection.commands(), report);
     }
 }

@@ -1,11 +1,11 @@
-package dev.hopbound.cli;
+package dev.hopbound.cli.command;
 
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.Credentials;
 import dev.hopbound.cli.cluster.Remoting;
 import dev.hopbound.cli.cluster.Tls;
 import dev.hopbound.cli.output.Commands;
-import dev.hopbound.cli.output.Terminal;
+import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** How to reach a cluster, for each command that does. */
-final class ClusterOptions {
-    static final String CREDENTIALS = "ACL credentials come from " + Credentials.ACCESS_KEY + ", "
+public class ClusterOptions {
+    public static final String CREDENTIALS = "ACL credentials come from " + Credentials.ACCESS_KEY + ", "
             + Credentials.SECRET_KEY + " and, if needed, " + Credentials.SECURITY_TOKEN + ".";
-    static final int MAX_SECONDS = 86_400;
+    public static final int MAX_SECONDS = 86_400;
 
     @Option(
             names = {"-n", "--namesrv"},
@@ -50,31 +50,19 @@ final class ClusterOptions {
     boolean unverified;
 
     private final Map<String, String> environment;
-    private final Terminal terminal;
 
-    ClusterOptions(Map<String, String> environment, Terminal terminal) {
+    public ClusterOptions(Map<String, String> environment) {
         this.environment = environment;
-        this.terminal = terminal;
     }
 
-    static void requireNames(@Nullable String topic, @Nullable String group) {
-        if ("".equals(topic) || "".equals(group)) {
-            throw new UnusableInputException("--topic and --group take a name, not an empty value.");
-        }
-    }
-
-    void progress(String step) {
-        terminal.printAside(step);
-    }
-
-    /** Connects, and hands the cluster to the work, which has this long. */
-    void withCluster(int timeoutSeconds, Consumer<Cluster> work) {
+    /** Connects and runs the work. Every request that it makes after the timeout fails. */
+    public void withCluster(int timeoutSeconds, Report report, Consumer<Cluster> work) {
         List<String> addresses =
                 Arrays.asList(nameServers.trim().replaceFirst(";$", "").split("\\s*[;,]\\s*", -1));
         addresses.forEach(Remoting::parseAddress);
         try (Remoting remoting =
                 new Remoting(new Credentials(environment), trust(), Duration.ofSeconds(timeoutSeconds))) {
-            progress("Asking " + String.join(", ", addresses));
+            report.step("Asking " + String.join(", ", addresses));
             work.accept(Cluster.connect(remoting, addresses));
         }
     }
@@ -89,7 +77,7 @@ final class ClusterOptions {
         return unverified ? Tls.unverified() : tls ? Tls.withSystemTrust() : null;
     }
 
-    Commands commands() {
+    public Commands commands() {
         List<String> options = new ArrayList<>(Arrays.asList("--namesrv", nameServers));
         if (authority != null) {
             Collections.addAll(options, "--tls-ca", authority.toString());

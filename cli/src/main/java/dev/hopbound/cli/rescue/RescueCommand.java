@@ -1,16 +1,15 @@
-package dev.hopbound.cli;
+package dev.hopbound.cli.rescue;
 
 import dev.hopbound.cli.cluster.ConsumerGroup;
+import dev.hopbound.cli.command.ClusterOptions;
+import dev.hopbound.cli.command.GroupOptions;
+import dev.hopbound.cli.command.Subcommand;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.judge.Trims;
 import dev.hopbound.cli.output.Commands;
 import dev.hopbound.cli.output.Report;
-import dev.hopbound.cli.rescue.Consent;
-import dev.hopbound.cli.rescue.Remedy;
 import dev.hopbound.cli.rescue.Remedy.Kind;
-import dev.hopbound.cli.rescue.Rescue;
-import dev.hopbound.cli.rescue.RescueFacts;
 import dev.hopbound.cli.stuck.FailedPops;
 import dev.hopbound.cli.stuck.StuckFinder;
 import java.nio.file.Path;
@@ -19,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,19 +35,11 @@ import picocli.CommandLine.Option;
                     + " this group alone, checks that the copy is stored, and moves that queue's offset past all that is finished or copied. "
                     + ClusterOptions.CREDENTIALS
         })
-final class RescueCommand implements Subcommand {
+public final class RescueCommand implements Subcommand {
     private static final int DEFAULT_WATCH_SECONDS = 10;
-    private static final int DEFAULT_TIMEOUT_SECONDS = 600;
 
     @Mixin
-    final ClusterOptions connection;
-
-    @Option(
-            names = {"-g", "--group"},
-            required = true,
-            paramLabel = "G",
-            description = "The consumer group.")
-    String group = "";
+    final GroupOptions options;
 
     @Option(
             names = {"-t", "--topic"},
@@ -85,34 +77,26 @@ final class RescueCommand implements Subcommand {
             description = "How long a queue must stand still to count as stuck (default: ${DEFAULT-VALUE}).")
     int watchSeconds = DEFAULT_WATCH_SECONDS;
 
-    @Option(
-            names = "--timeout",
-            paramLabel = "SECONDS",
-            description = "Stop after this long and report what was done (default: ${DEFAULT-VALUE}).")
-    int timeoutSeconds = DEFAULT_TIMEOUT_SECONDS;
-
-    RescueCommand(ClusterOptions connection) {
-        this.connection = connection;
+    public RescueCommand(Map<String, String> environment) {
+        options = new GroupOptions(environment);
     }
 
     @Override
-    public Report run() {
-        Subcommand.requireRange("--timeout", timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
-        Subcommand.requireRange("--watch", watchSeconds, 0, timeoutSeconds - 1);
-        ClusterOptions.requireNames(topic, group);
+    public void run(Report report) {
+        Subcommand.requireRange("--timeout", options.timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
+        Subcommand.requireRange("--watch", watchSeconds, 0, options.timeoutSeconds - 1);
+        Subcommand.requireNames("--topic and --group", topic, options.group);
         Trims trims = Trims.parse("--trim", trimRules);
         Judge judge = new Judge(new Library(trims));
-        Report report = new Report();
-        connection.withCluster(timeoutSeconds, cluster -> {
+        options.withCluster(options.timeoutSeconds, report, cluster -> {
             Rescue rescue = new Rescue(
                     cluster,
-                    new StuckFinder(cluster, new ConsumerGroup(cluster, group), topic, report),
+                    new StuckFinder(cluster, new ConsumerGroup(cluster, options.group), topic, report),
                     judge,
                     new Consent(mayReorder, mayRepeat, trims),
                     Duration.ofSeconds(watchSeconds),
                     (saveDir == null ? Paths.get("") : saveDir).toAbsolutePath(),
-                    report,
-                    connection::progress);
+                    report);
             rescue.plan(new FailedPops(cluster, topic, report));
             if (apply) {
                 // What was done before a failure must still be told.
@@ -122,12 +106,11 @@ final class RescueCommand implements Subcommand {
             facts.describe(apply);
             suggest(facts, trims, report);
         });
-        return report;
     }
 
     private void suggest(RescueFacts facts, Trims trims, Report report) {
-        Commands commands = connection.commands();
-        List<String> check = Collections.singletonList(commands.of("scan", "--group", group, "--topic", topic));
+        Commands commands = options.commands();
+        String check = commands.of("scan", "--group", options.group, "--topic", topic);
         List<Remedy> remedies = facts.remedies();
         if (!apply && facts.hasWorkPlanned()) {
             report.next("to do what is planned above:", again(commands, Collections.emptySet(), trims, true));
@@ -151,24 +134,23 @@ final class RescueCommand implements Subcommand {
     }
 
     /** Returns this command, changed as the remedies need. */
-    private List<String> again(Commands commands, Set<Kind> remedies, Trims trims, boolean applying) {
-        return Collections.singletonList(commands.of(
-                        "rescue",
-                        "--group",
-                        group,
-                        "--topic",
-                        remedies.contains(Kind.WHOLE_GROUP) ? null : topic,
-                        "--save-dir",
-                        saveDir == null ? null : saveDir.toString(),
-                        "--watch",
-                        watchSeconds == DEFAULT_WATCH_SECONDS ? null : String.valueOf(watchSeconds),
-                        "--timeout",
-                        timeoutSeconds <= DEFAULT_TIMEOUT_SECONDS ? null : String.valueOf(timeoutSeconds))
-                + trims.rules().stream()
-                        .map(rule -> " --trim " + Commands.quoted(rule))
-                        .collect(Collectors.joining())
+    private String again(Commands commands, Set<Kind> remedies, Trims trims, boolean applying) {
+        String command = commands.of(
+                "rescue",
+                "--group",
+                options.group,
+                "--topic",
+                remedies.contains(Kind.WHOLE_GROUP) ? null : topic,
+                "--save-dir",
+                saveDir == null ? null : saveDir.toString(),
+                "--watch",
+                watchSeconds == DEFAULT_WATCH_SECONDS ? null : String.valueOf(watchSeconds),
+                "--timeout",
+                options.timeoutToRepeat());
+        return command
+                + trims.asOptions()
                 + (mayReorder || remedies.contains(Kind.ALLOW_REORDER) ? " --allow-reorder" : "")
                 + (mayRepeat || remedies.contains(Kind.ALLOW_REPEATS) ? " --allow-repeats" : "")
-                + (applying ? " --apply" : ""));
+                + (applying ? " --apply" : "");
     }
 }

@@ -1,6 +1,6 @@
-package dev.hopbound.cli;
+package dev.hopbound.cli.inspect;
 
-import dev.hopbound.cli.inspect.Inspection;
+import dev.hopbound.cli.command.Subcommand;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.paste.Input;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
             "Reads up to 64 MB: the output of mqadmin queryMsgByOffset, queryMsgById and printMsg, messages as the Java,"
                     + " Go and gRPC clients and Spring log them, JSON such as the dashboard's, and Kafka records as a client or the console consumer prints them."
         })
-final class InspectCommand implements Subcommand {
+public final class InspectCommand implements Subcommand {
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "A file, or - for standard input (the default).")
     String file = Input.STANDARD;
 
@@ -40,18 +40,16 @@ final class InspectCommand implements Subcommand {
 
     private final InputStream standardInput;
 
-    InspectCommand(InputStream standardInput) {
+    public InspectCommand(InputStream standardInput) {
         this.standardInput = standardInput;
     }
 
     @Override
-    public Report run() {
+    public void run(Report report) {
         Subcommand.requireRange("--top", top, 1, 10_000);
-        Report report = new Report();
         Judge judge = new Judge();
         Inspection inspection = new Inspection(judge, report, top);
         Paste.read(Input.read(file, standardInput, charset, report::note), vouched, judge, report, inspection::add);
         inspection.finish();
-        return report;
     }
 }
