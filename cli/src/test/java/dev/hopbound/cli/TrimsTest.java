@@ -28,8 +28,8 @@ class TrimsTest {
         Map<String, String> copy = new Library(typed).compacted(Samples.map(key, value), 0);
 
         assertThat(copy.get(key)).startsWith("first").endsWith("last").hasSizeLessThan(100);
-        assertThat(Library.isCutOf(value, copy.get(key))).isTrue();
-        assertThat(Library.isCutOf("other" + value, copy.get(key))).isFalse();
+        assertThat(Trims.isCutOf(value, copy.get(key))).isTrue();
+        assertThat(Trims.isCutOf("other" + value, copy.get(key))).isFalse();
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.hopbound.cli.chain;
 
-import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.output.Report;
@@ -70,13 +69,8 @@ public final class ChainFacts {
                     "%s: %s growing, and %,d more long or stopped.",
                     growing > 0 ? "GROWING" : "Chains", Report.count(growing, "chain"), chains.size() - growing));
         }
-        chains.stream().limit(MAX_SHOWN).forEach(this::describe);
-        if (chains.size() > MAX_SHOWN) {
-            report.line(Report.format("and %,d more, which --json lists", chains.size() - MAX_SHOWN));
-        }
-        JsonArray json = new JsonArray();
-        chains.forEach(chain -> json.add(toJson(chain)));
-        report.json.add("chains", json);
+        report.list(chains, MAX_SHOWN, this::describe);
+        report.json.add("chains", Report.toJson(chains, ChainFacts::toJson));
     }
 
     private static String stateOf(Finding chain) {
@@ -86,15 +80,16 @@ public final class ChainFacts {
     private void describe(Finding chain) {
         Sighting newest = chain.rounds.newest();
         Growth growth = chain.growth;
+        String inUrl = Library.inUrl(chain.name.id);
         report.line("Chain " + chain.name.id + ", " + stateOf(chain));
-        if (chain.name.canBeParked() && !Library.inUrl(chain.name.id).equals(chain.name.id)) {
-            report.fact("In a URL", Library.inUrl(chain.name.id));
+        if (chain.name.canBeParked() && !inUrl.equals(chain.name.id)) {
+            report.fact("In a URL", inUrl);
         }
         report.fact("Topics", Terminal.shorten(String.join(", ", chain.topics)));
         if (!chain.groups.isEmpty()) {
             report.fact("Read by", Terminal.shorten(String.join(", ", chain.groups)));
         }
-        report.fact("Message", chain.messageId + (chain.keys == null ? ", no keys" : ", keys " + chain.keys));
+        chain.message.describe(report);
         report.fact("Stored in", newest.queue + ", offset " + newest.offset);
         report.fact("Last seen", Instant.ofEpochMilli(chain.lastSeenAt()).toString());
         report.fact("Hops", chain.hops > 1 ? Report.format("%,d", chain.hops) : "not counted by its tracer");
@@ -131,18 +126,14 @@ public final class ChainFacts {
         Sighting newest = chain.rounds.newest();
         Growth growth = chain.growth;
         JsonObject message = new JsonObject();
-        message.addProperty("id", chain.messageId);
-        message.addProperty("keys", chain.keys);
-        message.addProperty("topic", newest.queue.topic);
-        message.addProperty("broker", newest.queue.broker.name);
-        message.addProperty("queue", newest.queue.id);
-        message.addProperty("offset", newest.offset);
+        chain.message.addTo(message);
+        newest.queue.addTo(message, newest.offset);
         message.addProperty("bytesAsDelivered", chain.bytes);
         JsonObject json = new JsonObject();
         chain.name.addTo(json);
         json.addProperty("state", stateOf(chain));
-        json.add("topics", Report.toJson(new ArrayList<>(chain.topics)));
-        json.add("groups", Report.toJson(new ArrayList<>(chain.groups)));
+        json.add("topics", Report.toJson(chain.topics));
+        json.add("groups", Report.toJson(chain.groups));
         json.add("message", message);
         json.addProperty("messagesRead", chain.messagesRead);
         json.addProperty("lastSeenAt", Instant.ofEpochMilli(chain.lastSeenAt()).toString());

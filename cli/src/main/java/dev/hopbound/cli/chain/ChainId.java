@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import dev.hopbound.Chain;
 import dev.hopbound.cli.judge.Library;
 import io.opentelemetry.api.trace.TraceId;
+import io.opentelemetry.context.Context;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public final class ChainId {
 
     /** Returns null for a message with no trace id. */
     public static @Nullable ChainId of(Map<String, String> properties, Library library) {
-        Chain chain = library.chainOf(properties);
+        Chain chain = Chain.fromContext(library.extract(properties));
         String own = TraceId.isValid(chain.getId()) ? chain.getId() : null;
         String legacy = chain.getLegacyTraceId();
         if (legacy != null) {
@@ -44,11 +45,12 @@ public final class ChainId {
 
     /** Returns whether a message's chain has this id, which {@link Library#keyOfTypedId} has read. */
     public static boolean names(String key, Map<String, String> properties, Library library) {
-        Chain chain = library.chainOf(properties);
+        Context extracted = library.extract(properties);
+        Chain chain = Chain.fromContext(extracted);
         return Stream.of(
                         chain.getId(),
                         chain.getLegacyTraceId(),
-                        library.traceIdOf(properties),
+                        Library.traceIdOf(extracted),
                         library.bareTraceIdOf(properties),
                         OtherTraceIds.in(properties))
                 .anyMatch(known -> known != null && Library.keyOfId(known).equals(key));

@@ -1,8 +1,8 @@
 package dev.hopbound.cli.chain;
 
+import dev.hopbound.cli.cluster.MessageName;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Library;
-import dev.hopbound.cli.output.Terminal;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.SortedSet;
@@ -33,8 +33,7 @@ final class Finding {
     final ChainId name;
     final Rounds rounds;
     final @Nullable Growth growth;
-    final String messageId;
-    final @Nullable String keys;
+    final MessageName message;
     final int bytes;
     final SortedSet<String> topics = new TreeSet<>();
     final SortedSet<String> groups = new TreeSet<>();
@@ -51,9 +50,7 @@ final class Finding {
         this.growth = growth;
         this.deadLetteredAt = deadLetteredAt;
         this.now = now;
-        String allKeys = newest.properties.get("KEYS");
-        messageId = Terminal.shorten(newest.id());
-        keys = allKeys == null ? null : Terminal.shorten(allKeys);
+        message = newest.name().shortened();
         bytes = Library.sizeOf(newest.delivered);
         last = rounds.newest();
         hops = last.hops;

@@ -40,7 +40,7 @@ final class Growth {
                     messages.stream().map(each -> each.getOrDefault(key, "")).collect(Collectors.toList());
             int[] sizes = values.stream().mapToInt(Library::bytesOf).toArray();
             if (rounds.grows(sizes)
-                    && ((rounds.hopsPerRound() > 0 && judge.pathIn(property) != null)
+                    && ((rounds.hopsPerRound() > 0 && judge.pathIn(property.getKey(), property.getValue()) != null)
                             || eachStep(values, Growth::isKeptIn)
                             || isBeyondChance(sizes, rounds))) {
                 gains.put(key, sizes[sizes.length - 1] - sizes[0]);

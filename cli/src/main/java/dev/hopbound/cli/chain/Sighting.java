@@ -52,7 +52,7 @@ final class Sighting {
             String value = property.getValue();
             all[next++] = Math.min(Library.bytesOf(value), Short.MAX_VALUE) << SIZE_BITS
                     | (property.getKey().hashCode() & SIZE_MASK);
-            if (judge.pathIn(property) != null) {
+            if (judge.pathIn(property.getKey(), property.getValue()) != null) {
                 hash += value.hashCode();
             } else if (property.getKey().equals("tracestate")) {
                 hash += Arrays.stream(value.split(" ?, ?", -1))

@@ -3,6 +3,7 @@ package dev.hopbound.cli.cluster;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -101,11 +102,17 @@ public final class Cluster {
         return queues;
     }
 
-    /** Returns the groups that consume a topic, as one broker knows them. */
-    public SortedSet<String> groupsOf(Broker broker, String topic) {
-        return remoting.ask(
-                new Call(broker.address, Request.QUERY_TOPIC_CONSUME_BY_WHO).with("topic", topic),
-                response -> namesIn(response.json().getAsJsonArray("groupList")));
+    /** Returns the groups that consume a topic. A broker that does not answer is an error in the report. */
+    public SortedSet<String> readersOf(String topic, Report report) {
+        SortedSet<String> groups = new TreeSet<>();
+        for (Broker broker : brokers.values()) {
+            Call call = new Call(broker.address, Request.QUERY_TOPIC_CONSUME_BY_WHO).with("topic", topic);
+            report.attempt(
+                    "The groups on " + broker.name + " are not all known",
+                    () -> groups.addAll(remoting.ask(
+                            call, response -> namesIn(response.json().getAsJsonArray("groupList")))));
+        }
+        return groups;
     }
 
     static SortedSet<String> namesIn(JsonArray array) {

@@ -1,7 +1,6 @@
 package dev.hopbound.cli.cluster;
 
 import java.util.Map;
-import java.util.function.Function;
 
 /** What the tool changes for a group: it sends it a message, moves one queue's offset, or acknowledges a pop. */
 public final class GroupWriter {
@@ -37,19 +36,17 @@ public final class GroupWriter {
                 // The most retries. Whether the message has had too many is for the consumer to say.
                 .with("l", Integer.MAX_VALUE)
                 .withBody(like.body());
-        remoting.ask(send, Function.identity());
+        remoting.tell(send);
     }
 
     /** Ends the broker's tries to put a popped message back, one of which could succeed once it has the plug-in. */
     public void acknowledge(Checkpoint checkpoint) {
         for (String receipt : checkpoint.receipts()) {
-            remoting.ask(
-                    new Call(checkpoint.queue.broker.address, Request.ACK_MESSAGE)
-                            .with(checkpoint.queue)
-                            .with("consumerGroup", group)
-                            .with("offset", checkpoint.offset)
-                            .with("extraInfo", receipt),
-                    Function.identity());
+            remoting.tell(new Call(checkpoint.queue.broker.address, Request.ACK_MESSAGE)
+                    .with(checkpoint.queue)
+                    .with("consumerGroup", group)
+                    .with("offset", checkpoint.offset)
+                    .with("extraInfo", receipt));
         }
     }
 
@@ -62,16 +59,14 @@ public final class GroupWriter {
                 .with(queue)
                 .with("group", group)
                 .with("offset", offset);
-        remoting.ask(reset, Function.identity());
+        remoting.tell(reset);
     }
 
     /** A running consumer would overwrite this. */
     public void moveStopped(Queue queue, long offset) {
-        remoting.ask(
-                new Call(queue.broker.address, Request.UPDATE_CONSUMER_OFFSET)
-                        .with(queue)
-                        .with("consumerGroup", group)
-                        .with("commitOffset", offset),
-                Function.identity());
+        remoting.tell(new Call(queue.broker.address, Request.UPDATE_CONSUMER_OFFSET)
+                .with(queue)
+                .with("consumerGroup", group)
+                .with("commitOffset", offset));
     }
 }

@@ -1,5 +1,6 @@
 package dev.hopbound.cli.cluster;
 
+import com.google.gson.JsonObject;
 import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,14 @@ public final class Queue implements Comparable<Queue> {
         this.topic = topic;
         this.broker = broker;
         this.id = id;
+    }
+
+    /** Writes the place of a message in this queue. */
+    public void addTo(JsonObject json, long offset) {
+        json.addProperty("topic", topic);
+        json.addProperty("broker", broker.name);
+        json.addProperty("queue", id);
+        json.addProperty("offset", offset);
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.function.Function;
 
 /**
  * Keeps two rescues or replays of one group's queue apart, on whichever machines they run. It is one of the locks that a broker
@@ -61,8 +60,7 @@ public final class QueueLock {
 
     private void unlock() {
         try {
-            remoting.ask(
-                    new Call(queue.broker.address, Request.UNLOCK_BATCH_MQ).withBody(request), Function.identity());
+            remoting.tell(new Call(queue.broker.address, Request.UNLOCK_BATCH_MQ).withBody(request));
         } catch (UnusableInputException ignored) {
             // It expires.
         }

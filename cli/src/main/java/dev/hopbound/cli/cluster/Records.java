@@ -3,12 +3,13 @@ package dev.hopbound.cli.cluster;
 import static dev.hopbound.cli.cluster.Response.take;
 
 import dev.hopbound.cli.cluster.StoredMessage.Envelope;
+import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.UnusableInputException;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** The commit log's format, in which a pull returns messages. */
@@ -133,11 +134,6 @@ final class Records {
     }
 
     private static String hex(ByteBuffer bytes) {
-        StringBuilder hex = new StringBuilder();
-        while (bytes.hasRemaining()) {
-            int value = bytes.get();
-            hex.append(Character.forDigit((value >> 4) & 15, 16)).append(Character.forDigit(value & 15, 16));
-        }
-        return hex.toString().toUpperCase(Locale.ROOT);
+        return Report.format("%0" + 2 * bytes.remaining() + "X", new BigInteger(1, Response.bytes(bytes)));
     }
 }

@@ -70,6 +70,11 @@ public final class Remoting implements AutoCloseable {
         }
     }
 
+    /** Makes a request whose answer says only whether it succeeded. */
+    void tell(Call call) {
+        ask(call, response -> response);
+    }
+
     /** Returns what the reader makes of a success. Any other answer is a {@link RefusedException}. */
     <T> T ask(Call call, Function<Response, T> reader) {
         UnusableInputException earlier = failures.get(call.address);

@@ -53,7 +53,7 @@ public final class RetryQueue {
     /** Reads back from the newest as far as those that are older than this message, and returns the end it began at. */
     public long readBackTo(StoredMessage oldest, Consumer<StoredMessage> consumer) {
         long end = cluster.store.endOffset(queue);
-        long first = end == 0 ? 0 : cluster.store.firstOffset(queue);
+        long first = cluster.store.firstOffset(queue, end);
         AtomicBoolean farEnough = new AtomicBoolean();
         for (long to = end; to > first && !farEnough.get(); to -= PAGE) {
             cluster.store.read(queue, Math.max(first, to - PAGE), to, retry -> {

@@ -25,6 +25,11 @@ public final class Store {
         return offset(queue, Request.GET_MIN_OFFSET);
     }
 
+    /** Saves the request where the queue is known to be empty, as many are. */
+    public long firstOffset(Queue queue, long end) {
+        return end == 0 ? 0 : firstOffset(queue);
+    }
+
     /** Returns the offset that the next message will get. */
     public long endOffset(Queue queue) {
         return offset(queue, Request.GET_MAX_OFFSET);
@@ -33,7 +38,7 @@ public final class Store {
     /** Reads the newest messages, oldest first, and returns whether those were all. */
     public boolean readNewest(Queue queue, int count, Consumer<StoredMessage> consumer) {
         long end = endOffset(queue);
-        long first = end == 0 ? 0 : firstOffset(queue);
+        long first = firstOffset(queue, end);
         read(queue, Math.max(first, end - count), end, consumer);
         return end - count <= first;
     }

@@ -87,9 +87,9 @@ public final class StoredMessage {
         return Library.sizeOf(putBack) > Library.LIMIT;
     }
 
-    /** Returns the id that a Java consumer sees. */
-    public String id() {
-        return properties.getOrDefault("UNIQ_KEY", envelope.offsetId);
+    /** The id is the one that a Java consumer sees. */
+    public MessageName name() {
+        return new MessageName(properties.getOrDefault("UNIQ_KEY", envelope.offsetId), properties.get("KEYS"));
     }
 
     public String place() {

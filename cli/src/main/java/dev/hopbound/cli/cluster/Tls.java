@@ -55,9 +55,7 @@ public final class Tls {
             }
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
             trust.init(trusted);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(clientKeys(), trust.getTrustManagers(), null);
-            return new Tls(context, false);
+            return underAnyName(trust.getTrustManagers());
         } catch (IOException | GeneralSecurityException e) {
             throw new UnusableInputException("Cannot use --tls-ca " + certificates + ": " + e + ".");
         }
@@ -66,12 +64,16 @@ public final class Tls {
     /** Encrypts, but believes any server. One with no certificate set up makes a new one at each start. */
     public static Tls unverified() {
         try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(clientKeys(), new TrustManager[] {new AnyServer()}, null);
-            return new Tls(context, false);
+            return underAnyName(new AnyServer());
         } catch (GeneralSecurityException e) {
             throw new UnusableInputException("Java's javax.net.ssl settings are unusable: " + e + ".");
         }
+    }
+
+    private static Tls underAnyName(TrustManager... trust) throws GeneralSecurityException {
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(clientKeys(), trust, null);
+        return new Tls(context, false);
     }
 
     private static KeyManager[] clientKeys() throws GeneralSecurityException {

@@ -12,7 +12,6 @@ import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.paste.PastedMessage;
-import java.util.AbstractMap.SimpleEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -56,7 +55,7 @@ final class MessageFacts {
                         limit.bytes,
                         risk.meaning())
                 .trim());
-        json.addProperty("risk", risk.jsonName());
+        json.addProperty("risk", Report.jsonName(risk));
         describePlace();
         describeRoom(risk);
         describePaths();
@@ -121,7 +120,7 @@ final class MessageFacts {
     private void describePaths() {
         JsonArray paths = new JsonArray();
         for (String key : largestFirst) {
-            PathReading path = judge.pathIn(new SimpleEntry<>(key, message.properties.getOrDefault(key, "")));
+            PathReading path = judge.pathIn(key, message.properties.getOrDefault(key, ""));
             if (path != null) {
                 paths.add(PathFacts.describe(key, path, report));
             }

@@ -1,5 +1,6 @@
 package dev.hopbound.cli.judge;
 
+import dev.hopbound.Chain;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +24,9 @@ public final class Judge {
         this.library = library;
     }
 
-    public Risk riskOf(Map<String, String> properties, Limit limit) {
-        return riskOf(Contents.of(properties), limit);
+    /** Judges a RocketMQ message by the broker's limit. */
+    public Risk riskOf(Map<String, String> properties) {
+        return riskOf(Contents.of(properties), Limit.BROKER);
     }
 
     public Risk riskOf(Contents contents, Limit limit) {
@@ -55,9 +57,9 @@ public final class Judge {
     }
 
     /** Returns the path in a dialect's field, or a long one in any other. */
-    public @Nullable PathReading pathIn(Map.Entry<String, String> property) {
-        PathReading known = library.pathIn(property.getKey(), property.getValue());
-        String byShape = known == null ? LongPaths.in(property.getValue()) : null;
+    public @Nullable PathReading pathIn(String key, String value) {
+        PathReading known = library.pathIn(key, value);
+        String byShape = known == null ? LongPaths.in(value) : null;
         return byShape == null ? known : library.pathIn(PLAIN_PATH_KEY, byShape);
     }
 
@@ -71,9 +73,9 @@ public final class Judge {
 
     /** Returns the hops that the message's chain has made, or 0 if it carries no count. */
     public int hopsOf(Map<String, String> properties) {
-        int hops = library.hopsOf(properties);
+        int hops = Chain.fromContext(library.extract(properties)).getHops();
         for (Map.Entry<String, String> property : properties.entrySet()) {
-            PathReading path = pathIn(property);
+            PathReading path = pathIn(property.getKey(), property.getValue());
             hops = path == null ? hops : Math.max(hops, path.hops);
         }
         return hops;
@@ -91,7 +93,7 @@ public final class Judge {
     public @Nullable Integer resendsLeft(Contents contents, Limit limit) {
         double growth = 0;
         for (Map.Entry<String, String> property : contents.newest().entrySet()) {
-            PathReading path = pathIn(property);
+            PathReading path = pathIn(property.getKey(), property.getValue());
             if (path != null && !path.bareAnchor) {
                 double level = path.anchor != null ? SHORTEST_LEVEL : (path.length + 1.0) / path.depth;
                 // SOFATracer writes the parent's path beside the span's.

@@ -1,6 +1,5 @@
 package dev.hopbound.cli.judge;
 
-import dev.hopbound.Chain;
 import dev.hopbound.HeaderEditor;
 import dev.hopbound.HopboundPropagator;
 import dev.hopbound.HopboundPropagatorBuilder;
@@ -10,7 +9,6 @@ import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.internal.Codec;
 import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.carrier.CarrierView;
-import dev.hopbound.internal.carrier.Cut;
 import dev.hopbound.internal.carrier.Format;
 import dev.hopbound.internal.carrier.Growth;
 import dev.hopbound.internal.carrier.TrimRules;
@@ -28,7 +26,6 @@ import dev.hopbound.internal.text.Utf8;
 import dev.hopbound.internal.trace.Lineage;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.context.Context;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -36,10 +33,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The one class that uses the library's internals. It follows the system's {@code otel.hopbound.*} settings. */
+/**
+ * The library, set up by the system's {@code otel.hopbound.*} settings. Other packages reach its internals through
+ * here.
+ */
 public final class Library {
     /** The broker refuses more bytes of properties. */
     public static final int LIMIT = PropertyBudget.LIMIT;
@@ -51,15 +50,11 @@ public final class Library {
     /** It watches a key with so many values too. */
     public static final int MANY_VALUES = Growth.MANY_VALUES;
 
-    public static final int MIN_TRIM_BYTES = TrimRules.MIN_BYTES;
-
     private static final FieldTable DEFAULT_FIELDS = new FieldTable(Dialects.BUILT_IN, Collections.emptyList());
     /** A rule for all keys spares just those that are RocketMQ's own. */
     private static final TrimRules ALL_BUT_ROCKETMQS = TrimRules.parse(
-                    "", Collections.singletonList("*=" + MIN_TRIM_BYTES))
+                    "", Collections.singletonList("*=" + TrimRules.MIN_BYTES))
             .on(Medium.ROCKETMQ);
-    /** A cut value is at most this far below its limit, for the digits of its mark and for whole characters. */
-    private static final int CUT_SLACK = 20;
 
     /** The hooks drop more of a delivery's bookkeeping, but how much depends on what they saw delivered. */
     private static final List<String> ADDED_BY_CLIENT = Arrays.asList("MIN_OFFSET", "MAX_OFFSET", "CONSUME_START_TIME");
@@ -113,26 +108,6 @@ public final class Library {
 
     static boolean canBePathKey(String key) {
         return FieldTable.isKey(key);
-    }
-
-    /** Splits lists of trim rules, and throws {@link IllegalArgumentException} for a rule that the library refuses. */
-    static List<String> checkedRules(String option, List<String> lists) {
-        List<String> rules = new ArrayList<>();
-        for (String list : lists) {
-            List<String> items = SettingText.items(option, list);
-            rules.addAll(items.isEmpty() ? Collections.singletonList(list) : items);
-        }
-        TrimRules.parse(option, rules);
-        return rules;
-    }
-
-    /** Returns whether some trim rule makes {@code cut} of {@code whole}. */
-    public static boolean isCutOf(String whole, String cut) {
-        int bytes = bytesOf(cut);
-        return !cut.equals(whole)
-                && IntStream.rangeClosed(bytes, bytes + CUT_SLACK)
-                        .anyMatch(limit ->
-                                limit >= MIN_TRIM_BYTES && Cut.to(limit, whole).equals(cut));
     }
 
     public static int bytesOf(String text) {
@@ -226,18 +201,13 @@ public final class Library {
         return ours ? Treatment.BUDGETED : null;
     }
 
-    /** Returns the hops that the chain of a message with these properties has made. */
-    public int hopsOf(Map<String, String> properties) {
-        return chainOf(properties).getHops();
-    }
-
-    public Chain chainOf(Map<String, String> properties) {
-        return Chain.fromContext(editor.extract(properties));
+    public Context extract(Map<String, String> properties) {
+        return editor.extract(properties);
     }
 
     /** Returns the id of the trace that a message was sent in, or zeros. A long chain has many. */
-    public String traceIdOf(Map<String, String> properties) {
-        return Contexts.senderOf(editor.extract(properties)).getTraceId();
+    public static String traceIdOf(Context extracted) {
+        return Contexts.senderOf(extracted).getTraceId();
     }
 
     /** Returns a value as it was meant, without the spaces and quotes that come along when it is copied. */

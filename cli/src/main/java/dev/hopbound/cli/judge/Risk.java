@@ -1,7 +1,5 @@
 package dev.hopbound.cli.judge;
 
-import java.util.Locale;
-
 /** How a message stands to the limit, from best to worst. */
 public enum Risk {
     OK,
@@ -30,9 +28,5 @@ public enum Risk {
 
     public String label() {
         return name().replace('_', ' ');
-    }
-
-    public String jsonName() {
-        return name().toLowerCase(Locale.ROOT);
     }
 }

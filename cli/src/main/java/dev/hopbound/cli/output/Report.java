@@ -1,11 +1,16 @@
 package dev.hopbound.cli.output;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What a command has to say, for people and as JSON, and the exit code that follows from it. */
 public final class Report {
@@ -48,6 +53,14 @@ public final class Report {
     /** Adds a line with a label, aligned with others of its kind. */
     public void fact(String label, String text) {
         line(format("  %-16s%s", label, text));
+    }
+
+    /** Describes the first items, and counts the rest. */
+    public <T> void list(List<T> items, int most, Consumer<T> describe) {
+        items.stream().limit(most).forEach(describe);
+        if (items.size() > most) {
+            line(format("and %,d more, which --json lists", items.size() - most));
+        }
     }
 
     /** Records a doubt that leaves the result usable. */
@@ -123,9 +136,17 @@ public final class Report {
         }
     }
 
-    public static JsonArray toJson(List<String> texts) {
+    public static JsonArray toJson(Collection<String> texts) {
+        return toJson(texts, JsonPrimitive::new);
+    }
+
+    public static <T> JsonArray toJson(Collection<T> items, Function<T, JsonElement> each) {
         JsonArray array = new JsonArray();
-        texts.forEach(array::add);
+        items.forEach(item -> array.add(each.apply(item)));
         return array;
+    }
+
+    public static String jsonName(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -35,8 +35,8 @@ final class AdminTable extends Layout {
             return cutOff(inside, limit);
         }
         Place place = new Place(last(TOPIC, header), last(QUEUE, header), last(OFFSET, header));
-        paste.attempt(() -> paste.offer(
-                new PastedMessage(paste.printedMap(inside, end), Fidelity.PRINTED, Limit.BROKER, place),
+        findings.attempt(() -> findings.offer(
+                new PastedMessage(printedMap(inside, end), Fidelity.PRINTED, Limit.BROKER, place),
                 inTable ? Setting.MESSAGE : Setting.LABELLED));
         return paste.claim(openingStart, end);
     }

@@ -42,15 +42,15 @@ final class BareMap extends Layout {
             return labelled || Marks.occurIn(text, inside, limit) ? cutOff(inside, limit) : inside;
         }
         Setting setting = paste.settingOf(brace, end + 1, labelled);
-        paste.attempt(() -> {
+        findings.attempt(() -> {
             // Doubts about a map that turns out to be no message would only confuse.
             List<String> doubts = new ArrayList<>();
             Map<String, String> map = PrintedMap.parse(text.subSequence(inside, end), doubts::add);
             // Logs are full of small maps that nobody took for a message.
             boolean worthAWord =
-                    setting != Setting.AMONG_TEXT || Marks.areRocketMqs(map.keySet()) || paste.accepts(map, setting);
-            if (worthAWord && paste.offerHeaders(map, Fidelity.PRINTED, setting)) {
-                doubts.forEach(paste::note);
+                    setting != Setting.AMONG_TEXT || Marks.areRocketMqs(map.keySet()) || findings.accepts(map, setting);
+            if (worthAWord && findings.offerHeaders(map, Fidelity.PRINTED, setting)) {
+                doubts.forEach(findings::note);
                 paste.claim(brace, end);
             }
         });

@@ -50,14 +50,14 @@ final class Findings {
         if (isKnown(map, setting)) {
             return true;
         }
-        if (Marks.areRocketMqs(map.keySet()) && judge.riskOf(map, Limit.BROKER) != Risk.OK) {
+        if (Marks.areRocketMqs(map.keySet()) && judge.riskOf(map) != Risk.OK) {
             return true;
         }
         // Among other text, sheer size says nothing: bodies and stack traces are large too.
         return !Marks.areALogRecords(map.keySet())
                 && (judge.showsGrowth(Contents.of(map), Limit.BROKER)
                         || map.values().stream().anyMatch(LongPaths::isShortened)
-                        || (setting != Setting.AMONG_TEXT && judge.riskOf(map, Limit.BROKER) != Risk.OK));
+                        || (setting != Setting.AMONG_TEXT && judge.riskOf(map) != Risk.OK));
     }
 
     /** Judges a line that only may be the console consumer's. */
@@ -74,12 +74,20 @@ final class Findings {
         return setting != Setting.AMONG_TEXT && (vouched || marked);
     }
 
-    boolean offer(Map<String, String> asPrinted, PastedMessage message, Setting setting) {
+    /** Returns whether it was taken for a message. */
+    boolean offer(PastedMessage message, Setting setting) {
+        return offer(message.properties, message, setting);
+    }
+
+    /** Like {@link #offer}, for a map that may have the message's fields among its properties. */
+    boolean offerHeaders(Map<String, String> headers, Fidelity fidelity, Setting setting) {
+        return offer(headers, Headers.toMessage(headers, fidelity), setting);
+    }
+
+    private boolean offer(Map<String, String> asPrinted, PastedMessage message, Setting setting) {
         if (!accepts(asPrinted, setting)) {
             passOver("nothing marks the map as a RocketMQ message's properties");
-            if (asPrinted.values().stream().anyMatch(LongPaths::occurIn)) {
-                strayPath(line);
-            }
+            asPrinted.values().forEach(this::checkUnjudged);
             return false;
         }
         message.properties.forEach(this::requireWhole);
@@ -92,11 +100,13 @@ final class Findings {
         return true;
     }
 
+    /** Hands on what is known to be a whole message. */
     void take(PastedMessage message) {
         consumer.accept(message);
         messages++;
     }
 
+    /** Throws {@link UnusableInputException} for a value that was damaged or shortened on its way into the text. */
     void requireWhole(String key, String value) {
         String name = "'" + Terminal.shorten(key) + "'";
         if (key.indexOf('\uFFFD') >= 0 || value.indexOf('\uFFFD') >= 0) {
@@ -121,12 +131,26 @@ final class Findings {
         }
     }
 
+    /** Returns a number that grows with each message and each error. */
     int outcomes() {
         return messages + errors;
     }
 
     void note(String doubt) {
         report.note("Line " + line + ": " + doubt + ".");
+    }
+
+    /** Reads one message. If it is unusable, says why and lets the others be read. */
+    void attempt(Runnable reading) {
+        try {
+            reading.run();
+        } catch (UnusableInputException e) {
+            error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    void error(String cause) {
+        error(line, cause);
     }
 
     void error(int where, String cause) {
@@ -138,6 +162,13 @@ final class Findings {
     void passOver(String cause) {
         if (passedOver++ == 0) {
             firstPassedOver = "Line " + line + ": " + cause + ".";
+        }
+    }
+
+    /** Looks for a long path in text that is no part of any message's properties. */
+    void checkUnjudged(String value) {
+        if (LongPaths.occurIn(value)) {
+            strayPath(line);
         }
     }
 

@@ -36,12 +36,12 @@ final class GoMessage extends Layout {
         }
         int end = after.start();
         if (after.find()) {
-            paste.error("'], TransactionId=' occurs twice, so it is unclear where the properties end");
+            findings.error("'], TransactionId=' occurs twice, so it is unclear where the properties end");
             return after.end();
         }
         String trailer = text.subSequence(end, Math.min(limit, end + TRAILER_LENGTH));
         Place place = new Place(last(TOPIC, header), last(QUEUE, trailer), last(OFFSET, trailer));
-        paste.attempt(() -> paste.offer(
+        findings.attempt(() -> findings.offer(
                 new PastedMessage(split(text.subSequence(inside, end)), Fidelity.PRINTED, Limit.BROKER, place),
                 Setting.MESSAGE));
         return paste.claim(openingStart, end);
@@ -49,7 +49,7 @@ final class GoMessage extends Layout {
 
     private Map<String, String> split(String printed) {
         Map<String, String> properties = new LinkedHashMap<>();
-        String map = Unwrapped.of(printed, paste::note).text;
+        String map = Unwrapped.of(printed, findings::note).text;
         if (map.isEmpty()) {
             return properties;
         }

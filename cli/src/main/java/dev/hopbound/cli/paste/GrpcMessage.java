@@ -22,7 +22,7 @@ final class GrpcMessage extends Layout {
         int limit = limitAfter(openingEnd);
         Matcher map = MAP.matcher(text).region(openingEnd, limit);
         if (!map.find()) {
-            paste.error(Paste.CUT_BEFORE_PROPERTIES);
+            findings.error(Paste.CUT_BEFORE_PROPERTIES);
             return openingEnd;
         }
         int inside = map.end();
@@ -31,8 +31,8 @@ final class GrpcMessage extends Layout {
             return cutOff(inside, limit);
         }
         Place place = new Place(last(TOPIC, text.subSequence(openingStart, inside)), null, null);
-        paste.attempt(() -> paste.offer(
-                new PastedMessage(paste.printedMap(inside, end), Fidelity.NEAR, Limit.PROXY, place), Setting.MESSAGE));
+        findings.attempt(() -> findings.offer(
+                new PastedMessage(printedMap(inside, end), Fidelity.NEAR, Limit.PROXY, place), Setting.MESSAGE));
         return paste.claim(inside, end);
     }
 }

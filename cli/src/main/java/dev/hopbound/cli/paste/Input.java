@@ -1,5 +1,6 @@
 package dev.hopbound.cli.paste;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ibm.icu.text.CharsetDetector;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Input {
     public static final String STANDARD = "-";
     public static final int MAX_BYTES = 64 << 20;
+
+    private static final String GZIP = "\u001f\u008b";
+    private static final String ZIP = "PK\3\4";
 
     /** The detector's confidence in UTF-16 for any text at all. */
     private static final int NO_EVIDENCE = 10;
@@ -63,7 +67,8 @@ public final class Input {
     }
 
     private static PastedText decode(byte[] bytes, @Nullable Charset given, Consumer<String> notes) throws IOException {
-        if (startsWith(bytes, 0x1f, 0x8b) || startsWith(bytes, 'P', 'K', 3, 4)) {
+        String start = new String(bytes, 0, Math.min(bytes.length, ZIP.length()), ISO_8859_1);
+        if (start.startsWith(GZIP) || start.equals(ZIP)) {
             throw new UnusableInputException("The input is compressed. Unpack it first.");
         }
         Charset charset = given != null ? given : detect(bytes);
@@ -86,14 +91,5 @@ public final class Input {
                 .max(Comparator.comparingInt(CharsetMatch::getConfidence).thenComparing(CharsetMatch::getName))
                 .map(match -> Charset.forName(match.getName()))
                 .orElse(UTF_8);
-    }
-
-    private static boolean startsWith(byte[] bytes, int... prefix) {
-        for (int i = 0; i < prefix.length; i++) {
-            if (i == bytes.length || bytes[i] != (byte) prefix[i]) {
-                return false;
-            }
-        }
-        return true;
     }
 }

@@ -14,7 +14,6 @@ final class JavaMessage extends Layout {
     /** The client prints a body as numbers. Only {@code printMsg} adds it as text, after this label. */
     private static final Pattern BODY_OR_LINE_END = Pattern.compile("\\hBODY:|\\n");
 
-    private static final Pattern SPACE = Pattern.compile("[\\s\\h]++");
     private static final Pattern TOPIC = Pattern.compile("\\{topic='([^']*+)'");
     private static final Pattern QUEUE = Pattern.compile("queueId=([0-9]++),storeSize");
     private static final Pattern OFFSET = Pattern.compile("queueOffset=([0-9]++),sysFlag");
@@ -25,7 +24,7 @@ final class JavaMessage extends Layout {
 
     @Override
     int read(int openingStart, int inside) {
-        String header = SPACE.matcher(paste.headerBefore(openingStart)).replaceAll("");
+        String header = withoutBlanks(paste.headerBefore(openingStart));
         paste.propertiesFound(openingStart);
         int limit = limitAfter(inside);
         Matcher after = AFTER_MAP.matcher(text).region(inside, limit);
@@ -35,13 +34,12 @@ final class JavaMessage extends Layout {
             return cutOff(inside, limit);
         }
         if (bodyFollows && after.find()) {
-            paste.error("'}, body=' occurs twice, so it is unclear where the properties end");
+            findings.error("'}, body=' occurs twice, so it is unclear where the properties end");
             return after.end();
         }
         Place place = new Place(last(TOPIC, header), last(QUEUE, header), last(OFFSET, header));
-        paste.attempt(() -> paste.offer(
-                new PastedMessage(paste.printedMap(inside, end), Fidelity.PRINTED, Limit.BROKER, place),
-                Setting.MESSAGE));
+        findings.attempt(() -> findings.offer(
+                new PastedMessage(printedMap(inside, end), Fidelity.PRINTED, Limit.BROKER, place), Setting.MESSAGE));
         paste.claim(openingStart, end);
         Matcher body = BODY_OR_LINE_END.matcher(text).region(end, limit);
         if (body.find() && text.charAt(body.start()) != '\n') {

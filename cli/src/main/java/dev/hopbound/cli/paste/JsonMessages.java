@@ -26,10 +26,12 @@ final class JsonMessages {
     private static final Pattern CUT_FLAG = Pattern.compile("(?i)(?:is_?)?(?:prop[a-z]*?_?)?truncated");
 
     private final Paste paste;
+    private final Findings findings;
     private final JsonReader reader;
 
     JsonMessages(Paste paste, Reader json) {
         this.paste = paste;
+        findings = paste.findings;
         reader = new JsonReader(json);
         reader.setStrictness(Strictness.STRICT);
     }
@@ -47,7 +49,7 @@ final class JsonMessages {
     private void readValue(Setting setting, boolean outermost) throws IOException {
         if (reader.peek() == JsonToken.BEGIN_OBJECT) {
             Members members = readMembers();
-            paste.attempt(() -> judge(members, setting, outermost));
+            findings.attempt(() -> judge(members, setting, outermost));
         } else if (reader.peek() == JsonToken.BEGIN_ARRAY) {
             reader.beginArray();
             while (reader.hasNext()) {
@@ -63,15 +65,15 @@ final class JsonMessages {
 
     private Members readMembers() throws IOException {
         Members members = new Members();
-        int before = paste.outcomes();
+        int before = findings.outcomes();
         reader.beginObject();
         while (reader.hasNext()) {
             String name = reader.nextName();
             if (!members.names.add(name)) {
                 members.repeated = name;
-                paste.checkUnjudged(members.texts.getOrDefault(name, ""));
+                findings.checkUnjudged(members.texts.getOrDefault(name, ""));
             }
-            paste.checkUnjudged(name);
+            findings.checkUnjudged(name);
             JsonToken token = reader.peek();
             if (token == JsonToken.BEGIN_OBJECT && PROPERTIES.matcher(name).matches()) {
                 members.maps.add(readMembers());
@@ -93,7 +95,7 @@ final class JsonMessages {
             }
         }
         reader.endObject();
-        members.heldMessage = paste.outcomes() > before;
+        members.heldMessage = findings.outcomes() > before;
         return members;
     }
 
@@ -104,16 +106,16 @@ final class JsonMessages {
             return;
         }
         object.maps.forEach(this::checkUnjudged);
-        int before = paste.outcomes();
-        if (!object.heldMessage && paste.accepts(object.texts, setting) && !quotesMessage(object, setting)) {
+        int before = findings.outcomes();
+        if (!object.heldMessage && findings.accepts(object.texts, setting) && !quotesMessage(object, setting)) {
             boolean mixed = !object.nested.isEmpty();
             object.requireFlat(Headers::isField);
-            paste.offerHeaders(object.texts, mixed ? Fidelity.NEAR : Fidelity.EXACT, setting);
+            findings.offerHeaders(object.texts, mixed ? Fidelity.NEAR : Fidelity.EXACT, setting);
             return;
         }
         readTexts(object, message, object.heldMessage || Marks.areAMessages(object.names));
-        if (outermost && !object.heldMessage && paste.outcomes() == before) {
-            paste.passOver("nothing marks the JSON as a message's properties");
+        if (outermost && !object.heldMessage && findings.outcomes() == before) {
+            findings.passOver("nothing marks the JSON as a message's properties");
         }
     }
 
@@ -130,7 +132,7 @@ final class JsonMessages {
     }
 
     private void checkUnjudged(Members map) {
-        map.texts.values().forEach(paste::checkUnjudged);
+        map.texts.values().forEach(findings::checkUnjudged);
         map.maps.forEach(this::checkUnjudged);
     }
 
@@ -139,13 +141,9 @@ final class JsonMessages {
         return setting != Setting.MESSAGE
                 && !Marks.areRocketMqs(object.names)
                 && object.texts.entrySet().stream()
-                        .anyMatch(member -> Paste.mayQuoteMessage(member.getValue())
-                                && (PROPERTIES.matcher(member.getKey()).matches()
-                                        || (!Marks.areATracers(object.names)
-                                                && Marks.occurIn(
-                                                        member.getValue(),
-                                                        0,
-                                                        member.getValue().length()))));
+                        .filter(member -> Paste.mayQuoteMessage(member.getValue()))
+                        .anyMatch(member -> PROPERTIES.matcher(member.getKey()).matches()
+                                || (!Marks.areATracers(object.names) && Marks.occurIn(member.getValue())));
     }
 
     /** Returns whether the object's members named "properties" were a message's. */
@@ -156,7 +154,7 @@ final class JsonMessages {
         }
         Setting setting =
                 message ? Setting.MESSAGE : Marks.areALogRecords(object.names) ? Setting.AMONG_TEXT : Setting.LABELLED;
-        if (!paste.accepts(all, setting)) {
+        if (!findings.accepts(all, setting)) {
             return false;
         }
         object.requireNoRepeat();
@@ -164,7 +162,7 @@ final class JsonMessages {
         object.maps.forEach(map -> map.requireFlat(name -> false));
         Place place =
                 new Place(object.texts.get("topic"), object.texts.get("queueId"), object.texts.get("queueOffset"));
-        return paste.offer(new PastedMessage(all, Fidelity.EXACT, Limit.BROKER, place), setting);
+        return findings.offer(new PastedMessage(all, Fidelity.EXACT, Limit.BROKER, place), setting);
     }
 
     private static void requireUncut(Members object) {

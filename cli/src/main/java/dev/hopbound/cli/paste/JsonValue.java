@@ -47,9 +47,9 @@ final class JsonValue extends Layout {
                             && text.lineEnd(start) <= start + 2
                             && Marks.occurIn(text, start, text.length()));
             if (wasMessage) {
-                paste.error(String.valueOf(e.getMessage()));
+                findings.error(String.valueOf(e.getMessage()));
             } else {
-                paste.passOver(String.valueOf(e.getMessage()));
+                findings.passOver(String.valueOf(e.getMessage()));
             }
             return skip(start, end, openingEnd);
         }
@@ -94,7 +94,7 @@ final class JsonValue extends Layout {
     }
 
     private Reader unwrapped(int start, int end, List<int[]> wrappedStrings) {
-        paste.note("line breaks within JSON strings were taken for wraps, and are not counted");
+        findings.note("line breaks within JSON strings were taken for wraps, and are not counted");
         StringBuilder json = new StringBuilder();
         int copiedTo = start;
         for (int[] string : wrappedStrings) {

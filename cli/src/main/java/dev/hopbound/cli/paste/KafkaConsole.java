@@ -39,16 +39,16 @@ final class KafkaConsole extends Layout {
         }
         String printed = text.subSequence(start, end);
         String before = text.subSequence(lineStart, start);
-        int outcomes = paste.outcomes();
-        paste.attempt(() -> {
+        int outcomes = findings.outcomes();
+        findings.attempt(() -> {
             Contents headers = printed.equals(NO_HEADERS) ? new Contents() : split(printed);
             boolean marked = headers.count() == 0 || Marks.areATracers(headers.keys());
-            if (labelled || paste.acceptsAsRecord(headers, marked && text.charAt(end) == '\t')) {
+            if (labelled || findings.acceptsAsRecord(headers, marked && text.charAt(end) == '\t')) {
                 Place place = Place.onKafka(null, last(PARTITION, before), last(OFFSET, before));
-                paste.take(PastedMessage.onKafka(headers, Fidelity.PRINTED, place));
+                findings.take(PastedMessage.onKafka(headers, Fidelity.PRINTED, place));
             }
         });
-        return paste.outcomes() > outcomes ? paste.claim(lineStart, text.lineEnd(end)) : lineStart + 1;
+        return findings.outcomes() > outcomes ? paste.claim(lineStart, text.lineEnd(end)) : lineStart + 1;
     }
 
     /** Returns the tab after the headers, or else the spaces that a terminal made of it, or -1. */

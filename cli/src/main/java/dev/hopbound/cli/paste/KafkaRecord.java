@@ -28,7 +28,6 @@ final class KafkaRecord extends Layout {
     private static final Pattern HIDDEN_BYTES =
             Pattern.compile("\\[B@\\p{XDigit}++\\z|\\[-?[0-9]{1,3}+,[-0-9,\\h]*+[(<\\[]?(?:\\.\\.\\.|…)");
 
-    private static final Pattern SPACE = Pattern.compile("[\\s\\h]++");
     private static final Pattern TOPIC = Pattern.compile("Record\\(topic=([^,]++),");
     private static final Pattern PARTITION = Pattern.compile(",partition=([0-9]++),");
     private static final Pattern OFFSET = Pattern.compile(",offset=([0-9]++),");
@@ -39,7 +38,7 @@ final class KafkaRecord extends Layout {
 
     @Override
     int read(int openingStart, int inside) {
-        String before = SPACE.matcher(paste.headerBefore(openingStart)).replaceAll("");
+        String before = withoutBlanks(paste.headerBefore(openingStart));
         boolean inRecord = paste.propertiesFound(openingStart);
         int limit = limitAfter(inside);
         Matcher end = (text.charAt(openingStart) == '[' ? END_OF_LIST : END_OF_HEADERS)
@@ -51,7 +50,8 @@ final class KafkaRecord extends Layout {
         Place place = inRecord
                 ? Place.onKafka(last(TOPIC, before), last(PARTITION, before), last(OFFSET, before))
                 : Place.UNKNOWN;
-        paste.attempt(() -> readHeaders(Unwrapped.of(text.subSequence(inside, end.start()), paste::note).text, place));
+        findings.attempt(() ->
+                readHeaders(Unwrapped.of(text.subSequence(inside, end.start()), findings::note).text, place));
         if (!isAt(end.end(), KEY_FOLLOWS)) {
             return paste.claim(openingStart, end.end());
         }
@@ -72,7 +72,7 @@ final class KafkaRecord extends Layout {
             }
             exact &= add(header.group(1), list.substring(header.end(), end.start()), headers);
         }
-        paste.take(PastedMessage.onKafka(headers, exact ? Fidelity.EXACT : Fidelity.PRINTED, place));
+        findings.take(PastedMessage.onKafka(headers, exact ? Fidelity.EXACT : Fidelity.PRINTED, place));
     }
 
     /** Returns whether the value was printed in a way that shows its bytes. */
@@ -89,7 +89,7 @@ final class KafkaRecord extends Layout {
             throw new UnusableInputException(
                     "not all bytes of '" + Terminal.shorten(key) + "' are printed, so its size is unknown");
         } else {
-            paste.requireWhole(key, value);
+            findings.requireWhole(key, value);
             headers.add(key, value);
             return false;
         }

@@ -1,6 +1,7 @@
 package dev.hopbound.cli.paste;
 
 import dev.hopbound.cli.output.Report;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -13,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 abstract class Layout {
     static final int NONE = Integer.MAX_VALUE;
 
+    private static final Pattern BLANKS = Pattern.compile("[\\s\\h]++");
+
     final Paste paste;
     final PastedText text;
+    final Findings findings;
 
     private final Matcher opening;
     private int start = -1;
@@ -22,6 +26,7 @@ abstract class Layout {
     Layout(Paste paste, Pattern opening) {
         this.paste = paste;
         this.text = paste.text;
+        this.findings = paste.findings;
         this.opening = opening.matcher(text);
     }
 
@@ -57,13 +62,17 @@ abstract class Layout {
         return -1;
     }
 
+    final Map<String, String> printedMap(int inside, int end) {
+        return PrintedMap.parse(text.subSequence(inside, end), findings::note);
+    }
+
     final boolean isAt(int position, Pattern pattern) {
         return pattern.matcher(text).region(position, text.length()).lookingAt();
     }
 
     /** Reports that the properties which start here do not end, and returns that position. */
     final int cutOff(int inside, int limit) {
-        paste.error(Report.format(
+        findings.error(Report.format(
                 "the properties are cut off: nothing closes them in the %s that follow."
                         + " Loggers and terminals cut long lines; write the output of mqadmin to a file",
                 Report.count(limit - inside, "character")));
@@ -77,6 +86,10 @@ abstract class Layout {
             value = matcher.group(1);
         }
         return value;
+    }
+
+    static String withoutBlanks(String text) {
+        return BLANKS.matcher(text).replaceAll("");
     }
 
     /** Returns a pattern for this text with blanks or a line break anywhere in it. */

@@ -30,6 +30,10 @@ final class Marks {
         return ANY.matcher(text).region(from, to).find();
     }
 
+    static boolean occurIn(String text) {
+        return ANY.matcher(text).find();
+    }
+
     /** A logger's context can hold one of RocketMQ's keys, so a log record needs two. */
     static boolean areRocketMqs(Set<String> keys) {
         return count(keys, ROCKETMQ_KEY) > (areALogRecords(keys) ? 1 : 0);

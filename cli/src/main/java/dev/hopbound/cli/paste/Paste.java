@@ -1,16 +1,12 @@
 package dev.hopbound.cli.paste;
 
-import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.LongPaths;
 import dev.hopbound.cli.output.Report;
-import dev.hopbound.cli.output.UnusableInputException;
-import dev.hopbound.cli.paste.PastedMessage.Fidelity;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -28,7 +24,7 @@ public final class Paste {
 
     final PastedText text;
 
-    private final Findings findings;
+    final Findings findings;
     /** What is known of a map that makes up the whole text. */
     private final Setting whole;
     /** How many JSON strings or CSV cells this text lies within. Its lines are not the input's unless that is none. */
@@ -72,14 +68,7 @@ public final class Paste {
         if (quoting < MAX_QUOTING && mayQuoteMessage(value)) {
             new Paste(PastedText.of(value), findings, setting, quoting + 1).readAll();
         } else {
-            checkUnjudged(value);
-        }
-    }
-
-    /** Looks for a long path in text that is no part of any message's properties. */
-    void checkUnjudged(String value) {
-        if (LongPaths.occurIn(value)) {
-            findings.strayPath(findings.line);
+            findings.checkUnjudged(value);
         }
     }
 
@@ -187,63 +176,5 @@ public final class Paste {
                     : Setting.LABELLED;
         }
         return endsLine && LINE_START.matcher(before).find() ? whole : Setting.AMONG_TEXT;
-    }
-
-    Map<String, String> printedMap(int inside, int end) {
-        return PrintedMap.parse(text.subSequence(inside, end), this::note);
-    }
-
-    boolean accepts(Map<String, String> map, Setting setting) {
-        return findings.accepts(map, setting);
-    }
-
-    /** Returns whether it was taken for a message. */
-    boolean offer(PastedMessage message, Setting setting) {
-        return findings.offer(message.properties, message, setting);
-    }
-
-    /** Like {@link #offer}, for a map that may have the message's fields among its properties. */
-    boolean offerHeaders(Map<String, String> headers, Fidelity fidelity, Setting setting) {
-        return findings.offer(headers, Headers.toMessage(headers, fidelity), setting);
-    }
-
-    boolean acceptsAsRecord(Contents headers, boolean marked) {
-        return findings.acceptsAsRecord(headers, marked);
-    }
-
-    /** Hands on what the layout knows to be a whole message. */
-    void take(PastedMessage message) {
-        findings.take(message);
-    }
-
-    /** Throws {@link UnusableInputException} for a value that was damaged or shortened on its way into the text. */
-    void requireWhole(String key, String value) {
-        findings.requireWhole(key, value);
-    }
-
-    /** Returns a number that grows with each message and each error. */
-    int outcomes() {
-        return findings.outcomes();
-    }
-
-    void note(String doubt) {
-        findings.note(doubt);
-    }
-
-    void error(String cause) {
-        findings.error(findings.line, cause);
-    }
-
-    void passOver(String cause) {
-        findings.passOver(cause);
-    }
-
-    /** Reads one message. If it is unusable, says why and lets the others be read. */
-    void attempt(Runnable reading) {
-        try {
-            reading.run();
-        } catch (UnusableInputException e) {
-            error(String.valueOf(e.getMessage()));
-        }
     }
 }

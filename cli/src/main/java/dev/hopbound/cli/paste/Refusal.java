@@ -35,8 +35,8 @@ enum Refusal {
     static Set<Refusal> allIn(PastedText text) {
         Set<Refusal> found = EnumSet.noneOf(Refusal.class);
         for (Matcher code = CODE.matcher(text); code.find(); ) {
-            String rest = text.subSequence(code.end(), Math.min(text.length(), code.end() + DESCRIPTION_LENGTH))
-                    .replaceAll("[\\s\\h]++", "");
+            String rest = Layout.withoutBlanks(
+                    text.subSequence(code.end(), Math.min(text.length(), code.end() + DESCRIPTION_LENGTH)));
             for (Refusal refusal : values()) {
                 if (refusal.description.matcher(rest).find()) {
                     found.add(refusal);

@@ -24,13 +24,13 @@ final class SpringMessage extends Layout {
         if (end < 0 || !isAt(end + 1, AFTER_MAP)) {
             return expected ? cutOff(inside, limit) : inside - 1;
         }
-        paste.attempt(() -> {
-            Map<String, String> headers = paste.printedMap(inside, end);
+        findings.attempt(() -> {
+            Map<String, String> headers = printedMap(inside, end);
             // An error message wraps the one that failed, and has only these headers of its own.
             if (!ON_EVERY_MESSAGE.containsAll(headers.keySet())) {
                 // The layout shows that the headers are whole, so their keys need only show the middleware.
                 Setting setting = Marks.areRocketMqs(headers.keySet()) ? Setting.MESSAGE : Setting.AMONG_TEXT;
-                paste.offerHeaders(headers, Fidelity.NEAR, setting);
+                findings.offerHeaders(headers, Fidelity.NEAR, setting);
             }
         });
         return paste.claim(openingStart, end);

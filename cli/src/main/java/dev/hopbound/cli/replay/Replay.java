@@ -65,7 +65,7 @@ final class Replay {
             report.error("The master of " + queue.broker.name + " is down. Its replica may lack the newest letters.");
         }
         long end = cluster.store.endOffset(queue);
-        long first = end == 0 ? 0 : cluster.store.firstOffset(queue);
+        long first = cluster.store.firstOffset(queue, end);
         report.step("Reading " + Report.count(end - first, "dead letter") + " on " + queue.broker.name);
         cluster.store.read(queue, first, end, this::take);
     }

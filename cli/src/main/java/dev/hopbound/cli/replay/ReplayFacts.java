@@ -1,8 +1,8 @@
 package dev.hopbound.cli.replay;
 
-import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.hopbound.cli.chain.ChainId;
+import dev.hopbound.cli.cluster.MessageName;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -69,22 +68,16 @@ final class ReplayFacts {
                     Report.count(notParked, "dead letter") + " that Hopbound did not park"
                             + (chain == null ? "" : Report.format(", and %,d of other chains", ofOtherChains)));
         }
-        entries.stream()
-                .sorted(Comparator.comparing(entry -> entry.outcome))
-                .limit(MAX_SHOWN)
-                .forEach(entry -> entry.describe(report));
-        if (entries.size() > MAX_SHOWN) {
-            report.line(Report.format("and %,d more, which --json lists", entries.size() - MAX_SHOWN));
-        }
-        JsonArray letters = new JsonArray();
-        entries.forEach(entry -> letters.add(entry.toJson()));
+        List<Entry> byOutcome = new ArrayList<>(entries);
+        byOutcome.sort(Comparator.comparing(entry -> entry.outcome));
+        report.list(byOutcome, MAX_SHOWN, entry -> entry.describe(report));
         report.json.addProperty("group", group);
         report.json.addProperty("chain", chain);
         report.json.addProperty("applied", applied);
         report.json.addProperty("notParkedByHopbound", notParked);
         report.json.addProperty("ofOtherChains", ofOtherChains);
-        report.json.add("reasons", Report.toJson(new ArrayList<>(obstacles)));
-        report.json.add("letters", letters);
+        report.json.add("reasons", Report.toJson(obstacles));
+        report.json.add("letters", Report.toJson(entries, Entry::toJson));
     }
 
     private String headline() {
@@ -115,8 +108,7 @@ final class ReplayFacts {
         final Outcome outcome;
         final String broker;
         final long offset;
-        final String id;
-        final @Nullable String keys;
+        final MessageName name;
         final String topic;
         final @Nullable String chain;
         final String reason;
@@ -126,8 +118,7 @@ final class ReplayFacts {
             this.outcome = outcome;
             broker = letter.queue.broker.name;
             offset = letter.offset;
-            id = letter.id();
-            keys = letter.properties.get("KEYS");
+            name = letter.name();
             topic = letter.properties.getOrDefault(Letter.TOPIC, "");
             chain = chainId == null ? null : chainId.id;
             reason = Terminal.shorten(letter.properties.getOrDefault(Letter.REASON, ""));
@@ -137,19 +128,16 @@ final class ReplayFacts {
         void describe(Report report) {
             report.line("");
             report.line(outcome.name().replace('_', ' ') + ": a message of topic " + Terminal.shorten(topic));
-            report.fact(
-                    "Message",
-                    Terminal.shorten(id) + (keys == null ? ", no keys" : ", keys " + Terminal.shorten(keys)));
+            name.describe(report);
             report.fact("Chain", chain == null ? "no id" : chain);
             report.fact("Parked", parkedAt + ", at offset " + offset + " on " + broker + " (" + reason + ")");
         }
 
         JsonObject toJson() {
             JsonObject json = new JsonObject();
-            json.addProperty("outcome", outcome.name().toLowerCase(Locale.ROOT));
+            json.addProperty("outcome", Report.jsonName(outcome));
             json.addProperty("topic", topic);
-            json.addProperty("id", id);
-            json.addProperty("keys", keys);
+            name.addTo(json);
             json.addProperty("chain", chain);
             json.addProperty("reason", reason);
             json.addProperty("parkedAt", parkedAt.toString());

@@ -4,6 +4,7 @@ import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.RetryQueue;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Library;
+import dev.hopbound.cli.judge.Trims;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -35,7 +36,7 @@ final class Copy {
         original.properties.forEach((key, value) -> {
             String copied = properties.get(key);
             if (!value.equals(copied)) {
-                (copied != null && Library.isCutOf(value, copied) ? cutKeys : compactedKeys).add(key);
+                (copied != null && Trims.isCutOf(value, copied) ? cutKeys : compactedKeys).add(key);
             }
         });
         RetryQueue.prepare(properties);
@@ -81,7 +82,7 @@ final class Copy {
     }
 
     private static boolean isWholeOrCut(String sent, @Nullable String stored) {
-        return stored != null && (sent.equals(stored) || Library.isCutOf(sent, stored));
+        return stored != null && (sent.equals(stored) || Trims.isCutOf(sent, stored));
     }
 
     private boolean identifies(String key, String value) {

@@ -79,7 +79,7 @@ final class Fit {
                         || treatments.get(property.getKey()) == Treatment.TRIMMED)
                 .sorted(Comparator.comparingInt(property -> -Library.bytesOf(property.getValue())))
                 .collect(Collectors.toList());
-        for (int bytes = Library.LARGE_BYTES; bytes >= Library.MIN_TRIM_BYTES; bytes /= 2) {
+        for (int bytes = Library.LARGE_BYTES; bytes >= Trims.MIN_BYTES; bytes /= 2) {
             Trims trims = Trims.NONE;
             for (Map.Entry<String, String> property : largestFirst) {
                 if (Library.bytesOf(property.getValue()) > bytes) {

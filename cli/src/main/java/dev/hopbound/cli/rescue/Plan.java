@@ -4,7 +4,6 @@ import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Holding;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.stuck.Evidence;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ final class Plan {
 
     final List<Remedy> remedies = new ArrayList<>();
 
-    final List<Path> savedFiles = new ArrayList<>();
+    final List<String> savedFiles = new ArrayList<>();
 
     Move move = Move.NONE;
     Outcome outcome = Outcome.PLANNED;

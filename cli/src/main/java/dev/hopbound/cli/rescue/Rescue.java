@@ -6,7 +6,6 @@ import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.Holding;
-import dev.hopbound.cli.cluster.Offsets;
 import dev.hopbound.cli.cluster.Queue;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
@@ -22,11 +21,13 @@ import dev.hopbound.cli.stuck.Watcher;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -34,12 +35,6 @@ import java.util.stream.Collectors;
 final class Rescue {
     /** A consumer's pull can wait 20 s at the broker, and one that was lost is given up after 30 s. */
     private static final Duration FOR_EVIDENCE = Duration.ofSeconds(90);
-
-    /** A consumer learns of a moved offset with its next pull, and an older client then waits 10 s more. */
-    private static final Duration FOR_CONSUMERS = Duration.ofSeconds(60);
-
-    /** An offset that goes back more often is not undone by chance. */
-    private static final int MAX_UNDOINGS = 2;
 
     private final Cluster cluster;
     private final ConsumerGroup group;
@@ -49,7 +44,7 @@ final class Rescue {
     private final Duration watch;
     private final Report report;
     private final Watcher watcher;
-    private final Notes notes;
+    private final PlanFiles planFiles;
     private final Steps steps;
     private final List<Plan> plans = new ArrayList<>();
 
@@ -75,7 +70,7 @@ final class Rescue {
         this.watch = watch;
         this.report = report;
         this.watcher = new Watcher(cluster, finder);
-        this.notes = new Notes(cluster, group, saveDir);
+        this.planFiles = new PlanFiles(cluster, group, saveDir);
         this.steps = new Steps(cluster, group, saveDir, report);
     }
 
@@ -128,7 +123,7 @@ final class Rescue {
             return;
         }
         report.attempt("Topic " + queue.topic, () -> {
-            Plan plan = notes.read(queue, judge.library);
+            Plan plan = planFiles.read(queue, judge.library);
             if (plan != null) {
                 report.step("Going on from what an earlier run saw of " + queue);
                 new Fit(judge, consent.toCut).check(plan);
@@ -140,7 +135,7 @@ final class Rescue {
 
     /** Carries out what {@link #plan} found. */
     void apply() {
-        running.forEach(notes::delete);
+        running.forEach(planFiles::delete);
         plans.stream().filter(plan -> plan.outcome != Outcome.PLANNED).forEach(plan -> watcher.remove(plan.evidence));
         copiedPops.forEach(
                 checkpoint -> report.attempt("Topic " + checkpoint.queue.topic, () -> steps.acknowledge(checkpoint)));
@@ -174,6 +169,20 @@ final class Rescue {
             plan.outcome = Outcome.FAILED;
             report.attempt("Topic " + plan.stuck.queue.topic, () -> work.accept(plan));
             watcher.remove(plan.evidence);
+        }
+    }
+
+    private void confirm(List<Plan> candidates) {
+        List<Plan> moved = candidates.stream()
+                .filter(plan -> plan.outcome == Outcome.MOVED)
+                .collect(Collectors.toList());
+        if (!moved.isEmpty()) {
+            Duration lasting = moved.stream()
+                    .map(plan -> cluster.abilitiesOf(plan.stuck.queue.broker).savesOffsetsEvery)
+                    .reduce(watch, BinaryOperator.maxBy(Comparator.naturalOrder()))
+                    .plusSeconds(1);
+            new Confirmation(moved, lasting, steps, report).await(watcher);
+            moved.stream().filter(Plan::isSettled).forEach(plan -> planFiles.delete(plan.stuck.queue));
         }
     }
 
@@ -241,7 +250,7 @@ final class Rescue {
         if (seen.isEmpty()) {
             return;
         }
-        if (!report.attempt("The plan", () -> seen.forEach(notes::write))) {
+        if (!report.attempt("The plan", () -> seen.forEach(planFiles::write))) {
             waiting.forEach(plan -> plan.outcome = Outcome.FAILED);
             return;
         }
@@ -250,12 +259,12 @@ final class Rescue {
         report.step("Stop the consumers of " + group.name + " now, all at once, and leave this running. It waits "
                 + patience.getSeconds() + " s for that. Start them when it has ended.");
         Progress last = watcher.until(patience, now -> {
-            seen.stream().filter(Plan::catchUp).forEach(notes::write);
+            seen.stream().filter(Plan::catchUp).forEach(planFiles::write);
             return isStopped(now);
         });
         if (!isStopped(last)) {
             for (Plan plan : waiting) {
-                notes.delete(plan.stuck.queue);
+                planFiles.delete(plan.stuck.queue);
                 plan.refuse(
                         "The consumers were not stopped in time. Run this again, and stop them when it says so.",
                         Remedy.again("once you are ready to stop the consumers"));
@@ -265,96 +274,5 @@ final class Rescue {
 
     private static boolean isStopped(Progress now) {
         return now.failures.isEmpty() && !now.isRunning();
-    }
-
-    /** A broker shows a moved offset at once, but a consumer can overwrite it, and a crash undo it until it is saved. */
-    private void confirm(List<Plan> candidates) {
-        List<Plan> moved = candidates.stream()
-                .filter(plan -> plan.outcome == Outcome.MOVED)
-                .collect(Collectors.toList());
-        if (moved.isEmpty()) {
-            return;
-        }
-        Duration lasting = moved.stream()
-                .map(plan -> cluster.abilitiesOf(plan.stuck.queue.broker).savesOffsetsEvery)
-                .reduce(watch, (one, other) -> one.compareTo(other) > 0 ? one : other)
-                .plusSeconds(1);
-        for (Plan plan : moved) {
-            // What was said of an earlier run's move is found out anew.
-            plan.obstacles.clear();
-            plan.remedies.clear();
-            if (plan.evidence != null && plan.evidence.isStalled() && plan.consumersRun) {
-                report.step("Restart the consumer " + plan.evidence.latest.consumer.clientId
-                        + " now. It has stopped pulling " + plan.stuck.queue + ".");
-            }
-        }
-        report.step("Waiting for the move to last " + lasting.getSeconds() + " s in "
-                + Report.count(moved.size(), "queue"));
-        Map<Plan, Long> pastSince = new HashMap<>();
-        Map<Plan, Integer> undoings = new HashMap<>();
-        Progress last = watcher.until(FOR_CONSUMERS.plus(lasting), now -> {
-            for (Plan plan : moved) {
-                if (hasStartedOver(plan, now) && undoings.merge(plan, 1, Integer::sum) <= MAX_UNDOINGS) {
-                    plan.outcome = Outcome.MOVED;
-                    report.attempt("Topic " + plan.stuck.queue.topic, () -> steps.moveAgain(plan));
-                }
-                if (!isPast(plan, now)) {
-                    pastSince.remove(plan);
-                } else if (System.nanoTime() - pastSince.computeIfAbsent(plan, first -> System.nanoTime())
-                        > lasting.toNanos()) {
-                    plan.outcome = Outcome.RESCUED;
-                }
-            }
-            return moved.stream().allMatch(plan -> plan.outcome == Outcome.RESCUED || isUndone(plan, now));
-        });
-        for (Plan plan : moved) {
-            if (plan.outcome == Outcome.RESCUED) {
-                notes.delete(plan.stuck.queue);
-            } else {
-                explainUnconfirmed(plan, last);
-            }
-        }
-    }
-
-    /** A broker that has just restarted lists no consumer, so one that ran during the move must be seen to follow. */
-    private static boolean isPast(Plan plan, Progress now) {
-        Offsets offsets = now.offsets.get(plan.stuck.queue);
-        Holding holding = now.holdingIn(plan.stuck.queue);
-        return offsets != null
-                && offsets.committed >= plan.newOffset
-                && (holding == null ? !plan.consumersRun : holding.count == 0 || holding.first >= plan.newOffset);
-    }
-
-    /** The offset alone does not tell: an older client commits its old one for some seconds after it has let go. */
-    private static boolean hasStartedOver(Plan plan, Progress now) {
-        Offsets offsets = now.offsets.get(plan.stuck.queue);
-        Holding holding = now.holdingIn(plan.stuck.queue);
-        return plan.move == Move.WHILE_RUNNING
-                && offsets != null
-                && offsets.committed < plan.newOffset
-                && holding != null
-                && holding.count > 0
-                && holding.first < plan.newOffset;
-    }
-
-    /** With no consumer to commit it again, an offset that has gone back stays there. */
-    private static boolean isUndone(Plan plan, Progress now) {
-        Offsets offsets = now.offsets.get(plan.stuck.queue);
-        return offsets != null && offsets.committed < plan.newOffset && !plan.consumersRun;
-    }
-
-    private static void explainUnconfirmed(Plan plan, Progress last) {
-        Offsets offsets = last.offsets.get(plan.stuck.queue);
-        Holding holding = last.holdingIn(plan.stuck.queue);
-        if (offsets != null && offsets.committed < plan.newOffset) {
-            plan.fail("The offset did not stay moved: the broker crashed, or a consumer's late commit undid it."
-                    + " Finished messages may have come again. The copy is safe. Run this again.");
-        } else if (holding != null && holding.count > 0 && holding.first < plan.newOffset) {
-            plan.awaitRestartOf(holding.consumer.clientId);
-        } else {
-            plan.hinder(
-                    "The offset was moved, but that was not seen to last. The copy is safe. Run this again.",
-                    Remedy.FINISH);
-        }
     }
 }

@@ -8,9 +8,7 @@ import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.rescue.Plan.Move;
 import dev.hopbound.cli.rescue.Plan.Outcome;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Describes what a rescue would do, or did. Of a message's values it shows only the id and the keys. */
@@ -31,11 +29,10 @@ final class RescueFacts {
             report.markAtRisk();
         }
         report.line(headline(applied, open));
-        JsonArray json = new JsonArray();
-        plans.forEach(plan -> json.add(describe(plan)));
+
         report.json.addProperty("group", group);
         report.json.addProperty("applied", applied);
-        report.json.add("stuck", json);
+        report.json.add("stuck", Report.toJson(plans, this::describe));
     }
 
     /** Returns whether running again with {@code --apply} would rescue anything. */
@@ -83,11 +80,10 @@ final class RescueFacts {
         report.line("");
         report.line(plan.outcome + ": " + plan.stuck.place());
         if (plan.copies.isEmpty()) {
-            describeName(plan.stuck);
+            plan.stuck.name().describe(report);
         }
-        JsonArray messages = new JsonArray();
-        plan.copies.forEach(copy -> messages.add(describe(copy)));
-        plan.savedFiles.forEach(file -> report.fact("Saved", file.toString()));
+        JsonArray messages = Report.toJson(plan.copies, this::describe);
+        plan.savedFiles.forEach(file -> report.fact("Saved", file));
         if (plan.outcome == Outcome.PLANNED || plan.outcome == Outcome.REFUSED) {
             describeIntent(plan);
         } else {
@@ -102,11 +98,8 @@ final class RescueFacts {
         plan.obstacles.forEach(obstacle -> report.fact("Why not", obstacle));
 
         JsonObject json = new JsonObject();
-        json.addProperty("topic", plan.stuck.queue.topic);
-        json.addProperty("broker", plan.stuck.queue.broker.name);
-        json.addProperty("queue", plan.stuck.queue.id);
-        json.addProperty("offset", plan.stuck.offset);
-        json.addProperty("outcome", plan.outcome.name().toLowerCase(Locale.ROOT));
+        plan.stuck.queue.addTo(json, plan.stuck.offset);
+        json.addProperty("outcome", Report.jsonName(plan.outcome));
         json.add("messages", messages);
         json.addProperty("retryTopic", plan.retryTopic.isEmpty() ? null : plan.retryTopic);
         json.addProperty("newOffset", plan.movesOffset() ? Long.valueOf(plan.newOffset) : null);
@@ -114,9 +107,7 @@ final class RescueFacts {
         json.addProperty("arrivedDuringMove", plan.arrivals);
         json.addProperty("needsStop", plan.move == Move.WHILE_STOPPED);
         json.addProperty("oversizedFurtherOn", plan.oversizedFurtherOn);
-        json.add(
-                "saved",
-                Report.toJson(plan.savedFiles.stream().map(Path::toString).collect(Collectors.toList())));
+        json.add("saved", Report.toJson(plan.savedFiles));
         json.add("reasons", Report.toJson(plan.obstacles));
         return json;
     }
@@ -181,32 +172,23 @@ final class RescueFacts {
         }
     }
 
-    private void describeName(StoredMessage message) {
-        String keys = message.properties.get("KEYS");
-        report.fact(
-                "Message",
-                Terminal.shorten(message.id()) + (keys == null ? ", no keys" : ", keys " + Terminal.shorten(keys)));
-    }
-
     private JsonObject describe(Copy copy) {
         StoredMessage original = copy.original;
-        describeName(original);
+        original.name().describe(report);
         report.fact(
                 "Properties",
                 Report.format("%,d bytes, and %,d in the copy", original.bytes(), copy.bytes())
                         + (copy.compactedKeys.isEmpty()
                                 ? ""
                                 : ", which compacts " + Terminal.shorten(String.join(", ", copy.compactedKeys))));
-        JsonArray cuts = new JsonArray();
-        copy.cutKeys.forEach(key -> cuts.add(describeCut(key, copy)));
+
         JsonObject json = new JsonObject();
-        json.addProperty("id", original.id());
-        json.addProperty("keys", original.properties.get("KEYS"));
+        original.name().addTo(json);
         json.addProperty("offset", original.offset);
         json.addProperty("bytes", original.bytes());
         json.addProperty("bytesAfter", copy.bytes());
         json.add("compactedKeys", Report.toJson(copy.compactedKeys));
-        json.add("cuts", cuts);
+        json.add("cuts", Report.toJson(copy.cutKeys, key -> describeCut(key, copy)));
         return json;
     }
 

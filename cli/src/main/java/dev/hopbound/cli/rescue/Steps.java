@@ -51,7 +51,7 @@ final class Steps {
         for (Copy copy : plan.copies) {
             StoredMessage original = read(copy);
             Path file = Originals.save(original, saveDir);
-            plan.savedFiles.add(file);
+            plan.savedFiles.add(file.toString());
             report.step("Saved " + original.place() + " as " + file);
             if (!stored.contains(copy) && !wanted.getAsBoolean()) {
                 return false;

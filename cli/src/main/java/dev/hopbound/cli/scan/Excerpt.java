@@ -10,6 +10,7 @@ import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.Risk;
+import dev.hopbound.cli.output.Report;
 import org.jspecify.annotations.Nullable;
 
 /** What a report says of one message's size. A scan keeps this in place of properties that can take 32 KB. */
@@ -34,7 +35,7 @@ final class Excerpt {
         bytes = message.bytes();
         deliveredBytes = Library.sizeOf(message.delivered);
         bytesAfterHopbound = judge.sizeAfterHopbound(Contents.of(message.properties), Limit.BROKER);
-        risk = judge.riskOf(message.delivered, Limit.BROKER);
+        risk = judge.riskOf(message.delivered);
         largestKey = Judge.largestKey(message.properties);
         resendsLeft = judge.resendsLeft(Contents.of(message.delivered), Limit.BROKER);
         chain = ChainId.of(message.properties, judge.library);
@@ -47,13 +48,10 @@ final class Excerpt {
 
     JsonObject toJson() {
         JsonObject json = new JsonObject();
-        json.addProperty("topic", queue.topic);
-        json.addProperty("broker", queue.broker.name);
-        json.addProperty("queue", queue.id);
-        json.addProperty("offset", offset);
+        queue.addTo(json, offset);
         json.addProperty("bytes", bytes);
         json.addProperty("bytesAsDelivered", deliveredBytes);
-        json.addProperty("risk", risk.jsonName());
+        json.addProperty("risk", Report.jsonName(risk));
         json.addProperty("largestKey", largestKey);
         json.addProperty("resendsLeft", resendsLeft);
         json.addProperty("bytesAfterHopbound", bytesAfterHopbound);

@@ -2,7 +2,6 @@ package dev.hopbound.cli.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.hopbound.cli.cluster.Broker;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.Queue;
@@ -70,7 +69,13 @@ final class Groups {
 
     /** Judges the groups that read these topics, in the queues for which they have a consumer. */
     void addReadersOf(Collection<String> topics) {
-        SortedSet<String> names = readersOf(topics);
+        SortedSet<String> names = new TreeSet<>();
+        for (String name : topics) {
+            // A retry topic's group is found by the topic whose messages it retries.
+            if (topic != null || !name.startsWith(ConsumerGroup.RETRY_PREFIX)) {
+                names.addAll(cluster.readersOf(name, report));
+            }
+        }
         report.step("Asking about " + Report.count(names.size(), "group"));
         for (String name : names) {
             if (cluster.remoting.millisLeft() <= 0) {
@@ -93,21 +98,6 @@ final class Groups {
             });
             add(finder, progress, attended);
         }
-    }
-
-    private SortedSet<String> readersOf(Collection<String> topics) {
-        SortedSet<String> names = new TreeSet<>();
-        for (Broker broker : cluster.brokers()) {
-            for (String name : topics) {
-                // A retry topic's group is found by the topic whose messages it retries.
-                if (topic != null || !name.startsWith(ConsumerGroup.RETRY_PREFIX)) {
-                    report.attempt(
-                            "The groups on " + broker.name + " are not all known",
-                            () -> names.addAll(cluster.groupsOf(broker, name)));
-                }
-            }
-        }
-        return names;
     }
 
     private void add(StuckFinder finder, Progress progress, Predicate<Queue> wanted) {

@@ -107,8 +107,8 @@ public final class ScanCommand implements Subcommand {
             groups.addReadersOf(topics);
         }
         groups.watch(Duration.ofSeconds(watchSeconds));
-        Scan scan = new Scan(cluster, judge, report);
-        List<TopicSample> sampled = scan.sample(
+        Sampler sampler = new Sampler(cluster, judge, report);
+        List<TopicSample> sampled = sampler.sample(
                 topics,
                 samples == null ? Depth.usual() : Depth.exactly(samples),
                 backlog,
@@ -116,7 +116,7 @@ public final class ScanCommand implements Subcommand {
                 wanted,
                 group == null ? message -> false : groups::hasPassed);
 
-        ChainFacts chains = scan.chains();
+        ChainFacts chains = sampler.chains();
         new ScanFacts(groups, sampled, chains, report).describe(group, watchSeconds, skipped);
         NextStep.suggest(groups, sampled, chains, group, topic, connection.commands(), report);
     }

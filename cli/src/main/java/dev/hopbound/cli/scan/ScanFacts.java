@@ -2,14 +2,11 @@ package dev.hopbound.cli.scan;
 
 import static dev.hopbound.cli.judge.Library.LIMIT;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonObject;
 import dev.hopbound.cli.chain.ChainFacts;
 import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.stuck.Blockage.Cause;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -73,26 +70,21 @@ final class ScanFacts {
                 moved
                         ? "waiting for a consumer to take up a moved offset"
                         : "stuck (no progress in " + watchSeconds + " s, with work to do)"));
-        groups.stuck.stream().limit(MAX_STUCK).forEach(stuck -> stuck.describe(report));
-        if (groups.stuck.size() > MAX_STUCK) {
-            report.line(Report.format("and %,d more, which --json lists", groups.stuck.size() - MAX_STUCK));
-        }
+        report.list(groups.stuck, MAX_STUCK, stuck -> stuck.describe(report));
         if (!groups.unattended.isEmpty()) {
             report.note("Not judged: " + Report.count(groups.unattended.size(), "group")
                     + " with messages waiting and no consumer for them ("
                     + Terminal.shorten(String.join(", ", groups.unattended))
                     + "). --json lists them, and --group judges one.");
         }
-        JsonArray json = new JsonArray();
-        for (StuckQueue stuck : groups.stuck) {
+        if (groups.anyIsStuck()) {
             report.markAtRisk();
-            json.add(stuck.toJson());
         }
         report.json.addProperty("group", named);
         report.json.addProperty("groups", groups.groupsJudged);
         report.json.addProperty("queuesOfGroup", groups.queuesJudged);
-        report.json.add("groupsWithoutConsumer", Report.toJson(new ArrayList<>(groups.unattended)));
-        report.json.add("stuck", json);
+        report.json.add("groupsWithoutConsumer", Report.toJson(groups.unattended));
+        report.json.add("stuck", Report.toJson(groups.stuck, StuckQueue::toJson));
     }
 
     private void describeTopics() {
@@ -114,7 +106,6 @@ final class ScanFacts {
             report.line(Report.format(
                     ROW, "", "Bytes", "Full", "At risk", "Resends left", "Hops", "Topic (largest property)"));
         }
-        JsonArray json = new JsonArray();
         int healthy = 0;
         for (TopicSample sample : ranked) {
             Excerpt largest = sample.largest;
@@ -124,23 +115,12 @@ final class ScanFacts {
             if (largest != null && (sample.risk != Risk.OK || sample.mayRunAway() || ++healthy <= MAX_HEALTHY_ROWS)) {
                 describeRow(sample, largest);
             }
-            JsonObject topic = new JsonObject();
-            topic.addProperty("topic", sample.topic);
-            topic.addProperty("risk", largest == null ? null : sample.risk.jsonName());
-            topic.addProperty("messagesRead", sample.sampled);
-            topic.addProperty("messagesAtRisk", sample.atRisk);
-            topic.addProperty("consumedAtRisk", sample.consumedAtRisk);
-            topic.addProperty("hops", sample.hops == 0 ? null : Integer.valueOf(sample.hops));
-            topic.addProperty("mayRunAway", sample.mayRunAway());
-            topic.add("advice", Report.toJson(new ArrayList<>(sample.advice)));
-            topic.add("largest", largest == null ? null : largest.toJson());
-            json.add(topic);
         }
         if (healthy > MAX_HEALTHY_ROWS) {
             report.line("  and " + Report.count(healthy - MAX_HEALTHY_ROWS, "smaller topic") + ", which --json lists");
         }
         ranked.forEach(this::remarkOn);
-        report.json.add("topics", json);
+        report.json.add("topics", Report.toJson(ranked, TopicSample::toJson));
     }
 
     private void describeSkipped(List<String> systemTopics) {

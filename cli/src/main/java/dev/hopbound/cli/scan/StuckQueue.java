@@ -1,13 +1,13 @@
 package dev.hopbound.cli.scan;
 
 import com.google.gson.JsonObject;
+import dev.hopbound.cli.cluster.MessageName;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.stuck.Blockage;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What a report says of a {@link Blockage}, without the message's properties. */
@@ -17,8 +17,7 @@ final class StuckQueue {
     final @Nullable String consumer;
     final List<String> keysToDeclare;
 
-    private final String id;
-    private final @Nullable String keys;
+    private final MessageName name;
     private final Instant since;
 
     Blockage.Cause cause;
@@ -29,9 +28,7 @@ final class StuckQueue {
         message = new Excerpt(blockage.message, judge);
         cause = blockage.cause;
         keysToDeclare = judge.keysToDeclare(blockage.message.properties);
-        id = Terminal.shorten(blockage.message.id());
-        String allKeys = blockage.message.properties.get("KEYS");
-        keys = allKeys == null ? null : Terminal.shorten(allKeys);
+        name = blockage.message.name().shortened();
         consumer = blockage.holding == null ? null : blockage.holding.consumer.clientId;
         since = blockage.since();
         explanation = blockage.explanation();
@@ -45,7 +42,7 @@ final class StuckQueue {
     void describe(Report report) {
         report.line("");
         report.line("Group " + group + ", " + message.queue + ", offset " + message.offset);
-        report.fact("Message", id + (keys == null ? ", no keys" : ", keys " + keys));
+        name.describe(report);
         report.fact("Consumer", consumer == null ? "none is known to hold it" : consumer);
         report.fact("Waiting since", since + ", when it was stored");
         report.fact(
@@ -63,11 +60,10 @@ final class StuckQueue {
     JsonObject toJson() {
         JsonObject json = message.toJson();
         json.addProperty("group", group);
-        json.addProperty("id", id);
-        json.addProperty("keys", keys);
+        name.addTo(json);
         json.addProperty("consumer", consumer);
         json.addProperty("since", since.toString());
-        json.addProperty("cause", cause.name().toLowerCase(Locale.ROOT));
+        json.addProperty("cause", Report.jsonName(cause));
         return json;
     }
 }

@@ -1,6 +1,8 @@
 package dev.hopbound.cli.scan;
 
+import com.google.gson.JsonObject;
 import dev.hopbound.cli.chain.Chains;
+import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.judge.Advice;
 import dev.hopbound.cli.judge.Contents;
@@ -8,6 +10,7 @@ import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.Risk;
+import dev.hopbound.cli.output.Report;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -44,7 +47,7 @@ final class TopicSample {
     void add(StoredMessage message, int itsHops, Judge judge, boolean consumed) {
         sampled++;
         hops = Math.max(hops, itsHops);
-        Risk itsRisk = judge.riskOf(message.delivered, Limit.BROKER);
+        Risk itsRisk = judge.riskOf(message.delivered);
         if (itsRisk != Risk.OK) {
             if (consumed) {
                 consumedAtRisk++;
@@ -64,10 +67,26 @@ final class TopicSample {
     boolean mayRunAway() {
         // A retry, a dead letter or the copy that a rescue has sent, only repeats the count of a message on another
         // topic.
-        return hops >= Chains.LONG_HOPS && !topic.startsWith("%RETRY%") && !topic.startsWith("%DLQ%");
+        return hops >= Chains.LONG_HOPS
+                && !topic.startsWith(ConsumerGroup.RETRY_PREFIX)
+                && !topic.startsWith(ConsumerGroup.DEAD_LETTER_PREFIX);
     }
 
     int largestBytes() {
         return largest == null ? 0 : largest.deliveredBytes;
+    }
+
+    JsonObject toJson() {
+        JsonObject json = new JsonObject();
+        json.addProperty("topic", topic);
+        json.addProperty("risk", largest == null ? null : Report.jsonName(risk));
+        json.addProperty("messagesRead", sampled);
+        json.addProperty("messagesAtRisk", atRisk);
+        json.addProperty("consumedAtRisk", consumedAtRisk);
+        json.addProperty("hops", hops == 0 ? null : Integer.valueOf(hops));
+        json.addProperty("mayRunAway", mayRunAway());
+        json.add("advice", Report.toJson(advice));
+        json.add("largest", largest == null ? null : largest.toJson());
+        return json;
     }
 }

@@ -2,7 +2,6 @@ package dev.hopbound.cli.scan;
 
 import dev.hopbound.cli.chain.ChainFacts;
 import dev.hopbound.cli.chain.Chains;
-import dev.hopbound.cli.cluster.Broker;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.Queue;
@@ -23,13 +22,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Samples topics. A part that cannot be read is reported, and the rest is still read. */
-final class Scan {
+final class Sampler {
     private final Cluster cluster;
     private final Judge judge;
     private final Report report;
     private final Chains chains;
 
-    Scan(Cluster cluster, Judge judge, Report report) {
+    Sampler(Cluster cluster, Judge judge, Report report) {
         this.cluster = cluster;
         this.judge = judge;
 
@@ -82,7 +81,7 @@ final class Scan {
     /** Returns the chains among the messages that were sampled. */
     ChainFacts chains() {
         ChainFacts facts = chains.measure(this::readAgain, System.currentTimeMillis());
-        facts.addGroups(this::readersOf);
+        facts.addGroups(topic -> cluster.readersOf(topic, report));
         return facts;
     }
 
@@ -91,16 +90,6 @@ final class Scan {
         return message != null && message.offset == offset
                 ? message
                 : cluster.store.messageAt(queue, cluster.store.indexAtOrBefore(queue, offset));
-    }
-
-    private Collection<String> readersOf(String topic) {
-        List<String> groups = new ArrayList<>();
-        for (Broker broker : cluster.brokers()) {
-            report.attempt(
-                    "The groups on " + broker.name + " are not all known",
-                    () -> groups.addAll(cluster.groupsOf(broker, topic)));
-        }
-        return groups;
     }
 
     /** Takes them all before any is read. Otherwise a fast loop's newest rounds would be those of the last queue alone. */
@@ -119,7 +108,7 @@ final class Scan {
             int backlog,
             @Nullable Long position,
             Consumer<StoredMessage> consumer) {
-        long first = end == 0 ? 0 : cluster.store.firstOffset(queue);
+        long first = cluster.store.firstOffset(queue, end);
         long leastFrom = Math.max(first, end - depth.least);
         AtomicLong bytes = new AtomicLong();
         cluster.store.read(queue, leastFrom, end, consumer.andThen(message -> bytes.addAndGet(message.recordBytes())));

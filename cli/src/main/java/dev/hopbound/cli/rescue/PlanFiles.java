@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a plan that waits for consumers to stop. Once they have, nobody can tell what they had finished, and to start them
  * again would repeat it all. So a run that follows a killed one goes on from this file.
  */
-final class Notes {
+final class PlanFiles {
     /** In a longer time, the group could have been deployed with another kind of consumer. */
     private static final Duration VALID = Duration.ofMinutes(15);
 
@@ -34,7 +34,7 @@ final class Notes {
     private final ConsumerGroup group;
     private final Path folder;
 
-    Notes(Cluster cluster, ConsumerGroup group, Path folder) {
+    PlanFiles(Cluster cluster, ConsumerGroup group, Path folder) {
         this.cluster = cluster;
         this.group = group;
         this.folder = folder;
@@ -53,7 +53,7 @@ final class Notes {
         json.addProperty("repeats", plan.repeats);
         json.addProperty("followsTraffic", plan.followsTraffic);
         json.addProperty("ordered", plan.ordered);
-        Originals.write(folder, nameOf(plan.stuck.queue), json.toString());
+        PrivateFiles.write(folder, nameOf(plan.stuck.queue), json);
     }
 
     /** Returns null unless there is a recent plan, and the broker still has the messages that it names. */
@@ -106,6 +106,7 @@ final class Notes {
     void delete(Queue queue) {
         Path file = folder.resolve(nameOf(queue));
         try {
+            // Where --save-dir is no folder, deleting would fail before the error that says so.
             if (Files.exists(file)) {
                 Files.deleteIfExists(file);
             }
