@@ -2,6 +2,7 @@ package dev.hopbound.cli.replay;
 
 import dev.hopbound.cli.cluster.RetryQueue;
 import dev.hopbound.cli.cluster.StoredMessage;
+import dev.hopbound.rocketmq.internal.core.Bookkeeping;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -9,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A dead letter that Hopbound parked. */
 final class Letter {
-    static final String REASON = "HOPBOUND_DEAD_LETTER";
+    static final String REASON = Bookkeeping.DEAD_LETTER_REASON;
     static final String TOPIC = "RETRY_TOPIC";
 
     /** On a copy, the {@link #mark} of its letter. It takes less room than the properties that a copy loses. */
-    private static final String COPY_OF = "HOPBOUND_REPLAY_OF";
+    private static final String COPY_OF = Bookkeeping.REPLAY_MARK;
 
     private static final String RETRIES = "RECONSUME_TIME";
     private static final String MOST_RETRIES = "MAX_RECONSUME_TIMES";

@@ -18,7 +18,7 @@ public final class Bookkeeping {
     public static final String DEAD_LETTER_REASON = "HOPBOUND_DEAD_LETTER";
 
     /** Names the dead letter that the command-line tool has made this copy of. */
-    private static final String REPLAY_MARK = "HOPBOUND_REPLAY_OF";
+    public static final String REPLAY_MARK = "HOPBOUND_REPLAY_OF";
 
     private static final String RETRY_TOPIC = "RETRY_TOPIC";
     private static final String RECEIPT = "POP_CK";
