@@ -30,10 +30,6 @@ final class Alphabet {
                 .forEach(value -> require(values.test(value), "allowsValue", value));
     }
 
-    boolean hasKey(String key) {
-        return keys.test(key);
-    }
-
     /** Leaves out the chains whose first message the transport could not have brought. */
     Arbitrary<Scenario> restrict(Arbitrary<Scenario> chains) {
         return chains.filter(chain -> chain.firstMessage().entrySet().stream()

@@ -133,11 +133,10 @@ public abstract class EditorContract<M> extends NoHarmContract {
     @Property(tries = FAULT_TRIES)
     public void survivesAFailingCarrier(@ForAll("singleResends") Scenario scenario) {
         NoHarm.survives(
+                this,
                 Fault.inTheCarrier(),
                 scenario,
-                ownDialects(),
-                alphabet(),
-                (otel, fault) -> serviceOn(FaultyAccessors.carrier(carrier(), fault), otel));
+                (otel, fault) -> serviceOn(Faulty.carrier(carrier(), fault), otel));
     }
 
     @Override

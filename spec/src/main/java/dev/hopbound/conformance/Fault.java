@@ -15,9 +15,9 @@ final class Fault {
         PROCESSOR_START,
         PROCESSOR_END,
         LISTING_KEYS,
-        /** One field only: nothing can bound a carrier that cannot be read at all. */
+        /** The getter fails for this field alone. If it failed for all, nothing could be bounded. */
         GETTING_BAGGAGE,
-        /** One field only, likewise. */
+        /** The setter fails for this field alone. */
         SETTING_TRACEPARENT
     }
 

@@ -29,10 +29,11 @@ public final class Generators {
         Arbitrary<String> level = combine(
                         Arbitraries.of(".", "^", "~"), integers().between(1, 1_000))
                 .as((separator, index) -> separator + index);
-        // Around the lengths and counts where something changes.
+        // Counts of levels around those at which a path passes a limit on its length, or a counter gains a digit.
         Arbitrary<Integer> loops = Arbitraries.of(0, 1, 2, 7, 8, 22, 24, 52, 64, 97, 99, 998, 16_500);
         return combine(prefix, root, level.list().ofMaxSize(4), loops)
-                // Any other lone number is the application's, unless a trace id is beside it.
+                // A lone number other than 0 or 1 counts as the application's own value, unless a trace id is beside
+                // it.
                 .filter((app, first, levels, count) -> first.matches("[01]") || levels.size() + count > 0)
                 .as((app, first, levels, count) -> app + first + String.join("", levels) + repeat(".1", count));
     }

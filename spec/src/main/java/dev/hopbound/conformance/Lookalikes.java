@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 
@@ -24,7 +25,10 @@ final class Lookalikes {
 
     private Lookalikes() {}
 
-    /** Returns chains whose context has nothing to write under that key, so that a plain setter can pass. */
+    /**
+     * Returns chains in which Hopbound has nothing of its own to write under the application's key. A plain setter,
+     * which cannot see what a message holds, can pass these.
+     */
     static Arbitrary<Scenario> uncontested(Collection<Dialect> dialects) {
         List<String> pathKeys = new ArrayList<>();
         for (LegacyDialect dialect : LegacyDialect.values()) {
@@ -36,7 +40,7 @@ final class Lookalikes {
                         .as((key, value) -> singletonMap(key, value)),
                 Arbitraries.of(NOT_BAGGAGE).map(value -> singletonMap(Messages.BAGGAGE, value)));
         return combine(Generators.chains(dialects), properties)
-                .filter((scenario, property) -> isUnused(scenario, property))
+                .filter(Lookalikes::isUnused)
                 .as(Scenario::with);
     }
 
@@ -44,8 +48,8 @@ final class Lookalikes {
      * Returns chains that bring Jaeger baggage, which has to give way to the application's {@code baggage}. Where no
      * Jaeger field can travel, the context's baggage is the one valid entry of the application's value.
      */
-    static Arbitrary<Scenario> contested(Collection<Dialect> dialects, Alphabet alphabet) {
-        if (!alphabet.hasKey(Messages.JAEGER) || !alphabet.hasKey("uberctx-a")) {
+    static Arbitrary<Scenario> contested(Collection<Dialect> dialects, Predicate<String> allowsKey) {
+        if (!allowsKey.test(Messages.JAEGER) || !allowsKey.test("uberctx-a")) {
             return Generators.chains(dialects)
                     .map(scenario -> scenario.with(singletonMap(Messages.BAGGAGE, PARTLY_BAGGAGE)));
         }

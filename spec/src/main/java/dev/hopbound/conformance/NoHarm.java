@@ -24,7 +24,9 @@ final class NoHarm {
         hop.check(hop.spans.stream().allMatch(ReadableSpan::hasEnded), "a span was left open");
     }
 
-    /** The twin is the same program untraced: a copy has each property as it was, and a new message has none. */
+    /**
+     * Compares with the same program untraced, in which a copy has each property as it was, and a new message has none.
+     */
     static void matchesItsTwin(Scenario scenario, List<Hop> hops) {
         for (Hop hop : hops) {
             scenario.applicationProperties.forEach((key, value) -> {
@@ -38,15 +40,15 @@ final class NoHarm {
         }
     }
 
-    /** Resends a marked message once under each fault. */
+    /** Resends the message once under each fault, with the load-test mark and the never-shed keys on it. */
     static void survives(
+            ServiceContract contract,
             List<Fault> faults,
             Scenario scenario,
-            Collection<Dialect> dialects,
-            Alphabet alphabet,
             BiFunction<OpenTelemetry, Fault, Service> services) {
+        Collection<Dialect> dialects = contract.ownDialects();
         Map<String, String> marks = new LinkedHashMap<>();
-        if (alphabet.hasKey(LOAD_TEST_MARK)) {
+        if (contract.allowsKey(LOAD_TEST_MARK)) {
             marks.put(LOAD_TEST_MARK, "1");
         }
         dialects.forEach(dialect -> dialect.getNeverShedKeys().forEach(key -> marks.put(key, "1")));
@@ -59,10 +61,9 @@ final class NoHarm {
                 SizeAssertions.assertWithinCeiling(hop.sent, dialects);
                 hop.expect("the anchor's hop count", anchorHops(scenario, hop), scenario.origin.hops() + 1);
                 marks.forEach((key, value) -> hop.expect("the mark " + key, Messages.get(hop.sent, key), value));
+            } catch (OutOfMemoryError fatal) {
+                throw fatal;
             } catch (Throwable e) {
-                if (e instanceof OutOfMemoryError) {
-                    throw (OutOfMemoryError) e;
-                }
                 String result = fault.caused(e) ? "it was thrown into the application" : e.toString();
                 throw new AssertionError("With " + fault + ": " + result, e);
             }

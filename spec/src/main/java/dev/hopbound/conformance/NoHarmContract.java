@@ -24,12 +24,11 @@ public abstract class NoHarmContract extends ServiceContract {
     /** Promise 4: whatever a sampler or span processor throws, the message is bounded, counted and still marked. */
     @Property(tries = FAULT_TRIES)
     public void survivesAFailingSdk(@ForAll("singleResends") Scenario scenario) {
-        NoHarm.survives(Fault.inTheSdk(), scenario, ownDialects(), alphabet(), (otel, fault) -> newService(otel));
+        NoHarm.survives(this, Fault.inTheSdk(), scenario, (otel, fault) -> newService(otel));
     }
 
     @Provide
     final Arbitrary<Scenario> chainsWithContestedBaggage() {
-        Alphabet alphabet = alphabet();
-        return alphabet.restrict(Lookalikes.contested(ownDialects(), alphabet));
+        return alphabet().restrict(Lookalikes.contested(ownDialects(), this::allowsKey));
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.apache.commons.codec.net.URLCodec;
 import org.jspecify.annotations.Nullable;
 
 /** The tracing fields that a chain's first message came with. */
@@ -29,7 +30,7 @@ final class Origin {
         Legacy(PathFormat dialect, String path, @Nullable String traceId, boolean lowerCaseKeys) {
             this.dialect = dialect;
             this.path = path;
-            // A user's dialect may have no key for it.
+            // Written and read back, since a user's dialect may have no key for a trace id.
             this.traceId = dialect.traceIdIn(dialect.write(path, traceId));
             this.lowerCaseKeys = lowerCaseKeys;
         }
@@ -124,10 +125,6 @@ final class Origin {
     }
 
     private static String percentEncode(String value) {
-        StringBuilder out = new StringBuilder();
-        for (byte b : value.getBytes(UTF_8)) {
-            out.append(b > 0 && Character.isLetterOrDigit(b) ? String.valueOf((char) b) : String.format("%%%02X", b));
-        }
-        return out.toString();
+        return new String(URLCodec.encodeUrl(null, value.getBytes(UTF_8)), UTF_8).replace("+", "%20");
     }
 }

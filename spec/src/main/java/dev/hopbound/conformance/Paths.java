@@ -13,6 +13,7 @@ final class Paths {
 
     private Paths() {}
 
+    /** As the specification allows, a value of over 128 characters is judged by its first or last 64 alone. */
     static boolean isPath(String value) {
         int bar = value.indexOf('|');
         String path = bar < 256 ? value.substring(bar + 1) : value;

@@ -46,12 +46,10 @@ public abstract class PropagatorContract<C> extends ServiceContract {
     @Property(tries = FAULT_TRIES)
     public void survivesAFailingGetterOrSetter(@ForAll("singleResends") Scenario scenario) {
         NoHarm.survives(
+                this,
                 Fault.inTheCarrier(),
                 scenario,
-                ownDialects(),
-                alphabet(),
-                (otel, fault) -> serviceOn(
-                        FaultyAccessors.getter(getter(), fault), FaultyAccessors.setter(setter(), fault), otel));
+                (otel, fault) -> serviceOn(Faulty.getter(getter(), fault), Faulty.setter(setter(), fault), otel));
     }
 
     @Override

@@ -24,12 +24,18 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
-/** Plays a scenario through a service, and notes what each hop did. */
+/**
+ * Plays a scenario through a service, and notes what each hop did. It is also the span processor that throws a fault.
+ */
 final class Recording implements SpanProcessor {
     private final List<Hop> hops = new ArrayList<>();
     private final List<ReadableSpan> started = new CopyOnWriteArrayList<>();
 
-    private Recording() {}
+    private final Fault fault;
+
+    private Recording(Fault fault) {
+        this.fault = fault;
+    }
 
     static List<Hop> of(
             Scenario scenario, Collection<Dialect> dialects, Fault fault, Function<OpenTelemetry, Service> services)
@@ -46,7 +52,7 @@ final class Recording implements SpanProcessor {
     private static List<Hop> of(
             Scenario scenario, HopboundPropagator propagator, Fault fault, Function<OpenTelemetry, Service> services)
             throws Exception {
-        Recording recording = new Recording();
+        Recording recording = new Recording(fault);
         if (!scenario.withSdk) {
             return recording.play(
                     scenario, services.apply(OpenTelemetry.propagating(ContextPropagators.create(propagator))));
@@ -55,10 +61,8 @@ final class Recording implements SpanProcessor {
         boolean rootsSampled = scenario.origin.sampled == (scenario.origin.headers == Origin.Headers.NONE);
         Sampler sampler = Sampler.parentBased(rootsSampled ? Sampler.alwaysOn() : Sampler.alwaysOff());
         try (OpenTelemetrySdk sdk = HopboundSdk.builder(
-                        SdkTracerProvider.builder()
-                                .addSpanProcessor(FaultySdkParts.processor(fault))
-                                .addSpanProcessor(recording),
-                        FaultySdkParts.sampler(sampler, fault),
+                        SdkTracerProvider.builder().addSpanProcessor(recording),
+                        Faulty.sampler(sampler, fault),
                         propagator)
                 .build()) {
             return recording.play(scenario, services.apply(sdk));
@@ -67,6 +71,7 @@ final class Recording implements SpanProcessor {
 
     @Override
     public void onStart(Context parent, ReadWriteSpan span) {
+        fault.strikeAt(Fault.Site.PROCESSOR_START);
         started.add(span);
     }
 
@@ -76,11 +81,13 @@ final class Recording implements SpanProcessor {
     }
 
     @Override
-    public void onEnd(ReadableSpan span) {}
+    public void onEnd(ReadableSpan span) {
+        fault.strikeAt(Fault.Site.PROCESSOR_END);
+    }
 
     @Override
     public boolean isEndRequired() {
-        return false;
+        return true;
     }
 
     private List<Hop> play(Scenario scenario, Service service) throws Exception {

@@ -27,13 +27,13 @@ public final class Scenario {
 
     /** Takes a step's message through the service under test. */
     interface Player {
-        /** The step names a legacy hop only if that took place. */
+        /** The step's legacy hop is null if that service was skipped, as when it would find no field to advance. */
         Map<String, String> play(Map<String, String> received, Step step) throws Exception;
     }
 
     final Origin origin;
 
-    /** Fields that overwrite the origin's. With any, the legacy services stay out. */
+    /** Malformed fields that overwrite the origin's. A chain that has any is played without its legacy services. */
     final Map<String, String> noise;
 
     final Map<String, String> applicationProperties;

@@ -16,8 +16,12 @@ import java.util.stream.Collectors;
 
 /** The two promises about size, as assertions on message properties. They throw {@link AssertionError}. */
 public final class SizeAssertions {
+    /** The longest prefix, such as {@code app|}, that an anchor keeps. */
     private static final int PREFIX = 55;
+    /** The longest path that Hopbound writes. */
     private static final int PATH = 48;
+
+    /** SOFATracer's packed value, without its trace id. In {@link #CEILINGS} it also marks a key as packed. */
     private static final int PACKED = "tcid=&spid=&pspid=&sample=false&".length() + PREFIX + PATH;
 
     /** Form encoding triples the packing's eight signs, the prefix, and a path but for its root and last level. */
@@ -87,6 +91,7 @@ public final class SizeAssertions {
         });
     }
 
+    /** Returns whether the value is not of its key's format, so that Hopbound takes it for the application's. */
     private static boolean isPassedOver(String key, String value) {
         int longest = CEILINGS.getOrDefault(key, 0);
         if (longest == PACKED) {
@@ -117,6 +122,7 @@ public final class SizeAssertions {
                 : value;
     }
 
+    /** Leaves out of a packed value what Hopbound only passes on: the trace id and the baggage. */
     private static String withoutCarriedPairs(String packed) {
         boolean encoded = packed.startsWith(ENCODED_START);
         String is = encoded ? "%3D" : "=";

@@ -2,15 +2,21 @@ package dev.hopbound.conformance;
 
 import dev.hopbound.HeaderCarrier;
 import dev.hopbound.HopboundPropagator;
+import io.opentelemetry.api.common.Attributes;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapSetter;
+import io.opentelemetry.sdk.trace.data.LinkData;
+import io.opentelemetry.sdk.trace.samplers.Sampler;
+import io.opentelemetry.sdk.trace.samplers.SamplingResult;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Getters, setters and carriers that throw a fault. */
-final class FaultyAccessors {
-    private FaultyAccessors() {}
+/** Wraps a getter, setter, carrier or sampler so that it throws a {@link Fault}. */
+final class Faulty {
+    private Faulty() {}
 
     static <C> TextMapGetter<C> getter(TextMapGetter<C> sound, Fault fault) {
         return new TextMapGetter<C>() {
@@ -75,7 +81,31 @@ final class FaultyAccessors {
         };
     }
 
-    /** OpenTelemetry asks no propagator to outlive its getter, so one that is composed with Hopbound's is spared. */
+    static Sampler sampler(Sampler sound, Fault fault) {
+        return new Sampler() {
+            @Override
+            public SamplingResult shouldSample(
+                    Context parent,
+                    String traceId,
+                    String name,
+                    SpanKind kind,
+                    Attributes given,
+                    List<LinkData> links) {
+                fault.strikeAt(Fault.Site.SAMPLER);
+                return sound.shouldSample(parent, traceId, name, kind, given, links);
+            }
+
+            @Override
+            public String getDescription() {
+                return sound.getDescription();
+            }
+        };
+    }
+
+    /**
+     * Returns the fault only if Hopbound's propagator is the caller. Another that is composed with it need not survive
+     * a getter that throws, since OpenTelemetry does not ask that.
+     */
     private static Fault beneathHopbound(Fault fault) {
         String hopbound = HopboundPropagator.class.getName();
         return Arrays.stream(Thread.currentThread().getStackTrace())
