@@ -80,7 +80,7 @@ public final class ChainFacts {
     private void describe(Finding chain) {
         Sighting newest = chain.rounds.newest();
         Growth growth = chain.growth;
-        String inUrl = Library.inUrl(chain.name.id);
+        String inUrl = chain.name.inUrl();
         report.line("Chain " + chain.name.id + ", " + stateOf(chain));
         if (chain.name.canBeParked() && !inUrl.equals(chain.name.id)) {
             report.fact("In a URL", inUrl);

@@ -3,6 +3,10 @@ package dev.hopbound.cli.chain;
 import com.google.gson.JsonObject;
 import dev.hopbound.Chain;
 import dev.hopbound.cli.judge.Library;
+import dev.hopbound.cli.output.UnusableInputException;
+import dev.hopbound.internal.Contexts;
+import dev.hopbound.internal.text.Percent;
+import dev.hopbound.internal.text.TypedId;
 import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.context.Context;
 import java.util.Map;
@@ -43,22 +47,36 @@ public final class ChainId {
         return bare == null ? null : new ChainId(bare, null, bare);
     }
 
-    /** Returns whether a message's chain has this id, which {@link Library#keyOfTypedId} has read. */
+    /** Reads an id as it was pasted, and returns what all of its spellings have in common. */
+    public static String keyOf(String typed) {
+        try {
+            return TypedId.read(typed);
+        } catch (IllegalArgumentException e) {
+            throw new UnusableInputException("--chain: " + e.getMessage() + ".");
+        }
+    }
+
+    /** Returns whether any of a message's ids, that of its current trace too, has this {@link #keyOf key}. */
     public static boolean names(String key, Map<String, String> properties, Library library) {
         Context extracted = library.extract(properties);
         Chain chain = Chain.fromContext(extracted);
         return Stream.of(
                         chain.getId(),
                         chain.getLegacyTraceId(),
-                        Library.traceIdOf(extracted),
+                        Contexts.senderOf(extracted).getTraceId(),
                         library.bareTraceIdOf(properties),
                         OtherTraceIds.in(properties))
-                .anyMatch(known -> known != null && Library.keyOfId(known).equals(key));
+                .anyMatch(known -> known != null && TypedId.key(known).equals(key));
     }
 
     /** Returns whether the hooks read {@link #id}, so that a service can be told to park the chain. */
     boolean canBeParked() {
         return chainId != null || legacyTraceId != null;
+    }
+
+    /** Returns {@link #id} as a part of a URL's path. */
+    String inUrl() {
+        return Percent.encode(id, "!\"#$%&'()*+,/:;<=>?@[\\]^`{|}");
     }
 
     void addTo(JsonObject json) {

@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -19,7 +18,7 @@ public final class Connections {
     /** Host, process, a count and a time, in every language's gRPC client. */
     private static final Pattern GRPC_CLIENT_ID = Pattern.compile("[^@]*+@\\d++@\\d++@[0-9a-zA-Z]++");
 
-    public final SortedSet<String> clientIds = new TreeSet<>();
+    private final Set<String> clientIds = new TreeSet<>();
     public final boolean broadcasting;
 
     public final Set<String> topics = new HashSet<>();

@@ -14,7 +14,7 @@ public final class ConsumerGroup {
 
     public final String name;
 
-    private final Cluster cluster;
+    public final Cluster cluster;
     private final Remoting remoting;
 
     public ConsumerGroup(Cluster cluster, String name) {

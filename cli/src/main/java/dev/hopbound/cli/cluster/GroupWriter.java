@@ -10,8 +10,8 @@ public final class GroupWriter {
     private final Remoting remoting;
     private final String group;
 
-    public GroupWriter(Cluster cluster, ConsumerGroup group) {
-        this.remoting = cluster.remoting;
+    public GroupWriter(ConsumerGroup group) {
+        this.remoting = group.cluster.remoting;
         this.group = group.name;
     }
 

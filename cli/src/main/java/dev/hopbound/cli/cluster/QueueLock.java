@@ -20,8 +20,8 @@ public final class QueueLock {
     private final Queue queue;
     private final byte[] request;
 
-    public QueueLock(Cluster cluster, ConsumerGroup group, Queue queue) {
-        this.remoting = cluster.remoting;
+    public QueueLock(ConsumerGroup group, Queue queue) {
+        this.remoting = group.cluster.remoting;
         this.queue = queue;
         JsonObject name = new JsonObject();
         name.addProperty("topic", queue.topic);

@@ -37,9 +37,9 @@ public final class RetryQueue {
     private final Cluster cluster;
     private final GroupWriter writer;
 
-    public RetryQueue(Cluster cluster, ConsumerGroup group, String topic, Broker broker) {
-        this.cluster = cluster;
-        this.writer = new GroupWriter(cluster, group);
+    public RetryQueue(ConsumerGroup group, String topic, Broker broker) {
+        this.cluster = group.cluster;
+        this.writer = new GroupWriter(group);
         this.queue = new Queue(topic, broker, 0);
     }
 

@@ -1,6 +1,9 @@
 package dev.hopbound.cli.command;
 
+import dev.hopbound.cli.cluster.ConsumerGroup;
+import dev.hopbound.cli.output.Report;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,11 +21,16 @@ public final class GroupOptions extends ClusterOptions {
     @Option(
             names = "--timeout",
             paramLabel = "SECONDS",
+            order = 1,
             description = "Stop after this long and report what was done (default: ${DEFAULT-VALUE}).")
     public int timeoutSeconds = DEFAULT_TIMEOUT_SECONDS;
 
     public GroupOptions(Map<String, String> environment) {
         super(environment);
+    }
+
+    public void withGroup(Report report, Consumer<ConsumerGroup> work) {
+        withCluster(timeoutSeconds, report, cluster -> work.accept(new ConsumerGroup(cluster, group)));
     }
 
     /** Returns the timeout for a suggested command, or null for the default. A shorter one is not passed on. */

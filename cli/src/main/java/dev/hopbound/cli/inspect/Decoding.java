@@ -2,14 +2,14 @@ package dev.hopbound.cli.inspect;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
-import dev.hopbound.cli.judge.ChainReading;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.judge.PathFacts;
-import dev.hopbound.cli.judge.PathReading;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.output.UnusableInputException;
+import dev.hopbound.internal.path.CallPath;
+import dev.hopbound.internal.trace.Lineage;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -83,7 +83,7 @@ final class Decoding {
     }
 
     private void decodePath(String shownKey, String dialectKey, String value) {
-        PathReading path = library.pathIn(dialectKey, value);
+        CallPath path = library.pathIn(dialectKey, value);
         if (PathFacts.isShortened(value)) {
             report.error("A path was shortened with dots, so its depth and digest are unknown.");
         } else if (path != null && value.endsWith(".")) {
@@ -97,29 +97,29 @@ final class Decoding {
             values.add(PathFacts.describe(shownKey, path, report));
             if (library.holdsLongPath(dialectKey, value)) {
                 report.fact(
-                        "At risk", Report.format("%,d characters long, and growing with every resend", path.length));
+                        "At risk", Report.format("%,d characters long, and growing with every resend", path.length()));
                 report.markAtRisk();
             }
         }
     }
 
     private void decodeLineage(String value) {
-        ChainReading lineage = Library.hbMember(value);
+        Lineage lineage = Lineage.parse(value, 0, value.length());
         if (lineage == null) {
             report.error("The hb member '" + Terminal.shorten(value) + "' is cut off, damaged or of a later version.");
             return;
         }
 
         separate();
-        report.fact("Chain id", lineage.chainId + " (hopbound.chain.id on every span of the chain)");
-        report.fact("Hops", Report.format("%,d, of which %,d in the current trace", lineage.hops, lineage.hopsInTrace));
-        report.fact("Span id", "ends in " + lineage.spanIdEnd + " (the whole id is in traceparent)");
+        report.fact("Chain id", lineage.chainId() + " (hopbound.chain.id on every span of the chain)");
+        report.fact("Hops", Report.format("%,d, of which %,d in the current trace", lineage.hops, lineage.depth));
+        report.fact("Span id", "ends in " + lineage.spanIdEnd() + " (the whole id is in traceparent)");
         JsonObject json = new JsonObject();
         json.addProperty("kind", "hb");
-        json.addProperty("chainId", lineage.chainId);
+        json.addProperty("chainId", lineage.chainId());
         json.addProperty("hops", lineage.hops);
-        json.addProperty("hopsInTrace", lineage.hopsInTrace);
-        json.addProperty("spanIdEnd", lineage.spanIdEnd);
+        json.addProperty("hopsInTrace", lineage.depth);
+        json.addProperty("spanIdEnd", lineage.spanIdEnd());
         values.add(json);
     }
 

@@ -7,11 +7,11 @@ import dev.hopbound.cli.judge.Contents;
 import dev.hopbound.cli.judge.Judge;
 import dev.hopbound.cli.judge.Limit;
 import dev.hopbound.cli.judge.PathFacts;
-import dev.hopbound.cli.judge.PathReading;
 import dev.hopbound.cli.judge.Risk;
 import dev.hopbound.cli.output.Report;
 import dev.hopbound.cli.output.Terminal;
 import dev.hopbound.cli.paste.PastedMessage;
+import dev.hopbound.internal.path.CallPath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -120,7 +120,7 @@ final class MessageFacts {
     private void describePaths() {
         JsonArray paths = new JsonArray();
         for (String key : largestFirst) {
-            PathReading path = judge.pathIn(key, message.properties.getOrDefault(key, ""));
+            CallPath path = judge.pathIn(key, message.properties.getOrDefault(key, ""));
             if (path != null) {
                 paths.add(PathFacts.describe(key, path, report));
             }

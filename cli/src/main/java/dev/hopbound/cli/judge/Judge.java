@@ -1,6 +1,8 @@
 package dev.hopbound.cli.judge;
 
 import dev.hopbound.Chain;
+import dev.hopbound.internal.dialect.FieldTable;
+import dev.hopbound.internal.path.CallPath;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +59,8 @@ public final class Judge {
     }
 
     /** Returns the path in a dialect's field, or a long one in any other. */
-    public @Nullable PathReading pathIn(String key, String value) {
-        PathReading known = library.pathIn(key, value);
+    public @Nullable CallPath pathIn(String key, String value) {
+        CallPath known = library.pathIn(key, value);
         String byShape = known == null ? LongPaths.in(value) : null;
         return byShape == null ? known : library.pathIn(PLAIN_PATH_KEY, byShape);
     }
@@ -75,8 +77,8 @@ public final class Judge {
     public int hopsOf(Map<String, String> properties) {
         int hops = Chain.fromContext(library.extract(properties)).getHops();
         for (Map.Entry<String, String> property : properties.entrySet()) {
-            PathReading path = pathIn(property.getKey(), property.getValue());
-            hops = path == null ? hops : Math.max(hops, path.hops);
+            CallPath path = pathIn(property.getKey(), property.getValue());
+            hops = path == null ? hops : Math.max(hops, path.hops());
         }
         return hops;
     }
@@ -93,9 +95,9 @@ public final class Judge {
     public @Nullable Integer resendsLeft(Contents contents, Limit limit) {
         double growth = 0;
         for (Map.Entry<String, String> property : contents.newest().entrySet()) {
-            PathReading path = pathIn(property.getKey(), property.getValue());
-            if (path != null && !path.bareAnchor) {
-                double level = path.anchor != null ? SHORTEST_LEVEL : (path.length + 1.0) / path.depth;
+            CallPath path = pathIn(property.getKey(), property.getValue());
+            if (path != null && !path.isBareAnchor()) {
+                double level = path.anchor != null ? SHORTEST_LEVEL : (path.length() + 1.0) / path.depth;
                 // SOFATracer writes the parent's path beside the span's.
                 growth += Math.max(SHORTEST_LEVEL, level) * (property.getValue().contains("pspid") ? 2 : 1);
             }
@@ -112,7 +114,7 @@ public final class Judge {
     }
 
     boolean canBeDeclared(String key, String value) {
-        return isUnknownPath(key, value) && LongPaths.isWhole(value) && Library.canBePathKey(key);
+        return isUnknownPath(key, value) && LongPaths.isWhole(value) && FieldTable.isKey(key);
     }
 
     boolean isUnknownPath(String key, String value) {

@@ -7,7 +7,6 @@ import dev.hopbound.SizeLimits;
 import dev.hopbound.Transport;
 import dev.hopbound.cli.output.UnusableInputException;
 import dev.hopbound.internal.Codec;
-import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.carrier.CarrierView;
 import dev.hopbound.internal.carrier.Format;
 import dev.hopbound.internal.carrier.Growth;
@@ -17,13 +16,8 @@ import dev.hopbound.internal.dialect.Field;
 import dev.hopbound.internal.dialect.FieldKind;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.dialect.Medium;
-import dev.hopbound.internal.path.Anchor;
 import dev.hopbound.internal.path.CallPath;
-import dev.hopbound.internal.text.Percent;
-import dev.hopbound.internal.text.SettingText;
-import dev.hopbound.internal.text.TypedId;
 import dev.hopbound.internal.text.Utf8;
-import dev.hopbound.internal.trace.Lineage;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.context.Context;
 import java.util.Arrays;
@@ -35,10 +29,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The library, set up by the system's {@code otel.hopbound.*} settings. Other packages reach its internals through
- * here.
- */
+/** What the library would do with a message, under the system's {@code otel.hopbound.*} settings. */
 public final class Library {
     /** The broker refuses more bytes of properties. */
     public static final int LIMIT = PropertyBudget.LIMIT;
@@ -48,7 +39,7 @@ public final class Library {
     /** From this size on, the library watches whether a value grows. It is also the limit that it suggests for one. */
     public static final int LARGE_BYTES = Growth.LARGE_BYTES;
     /** It watches a key with so many values too. */
-    public static final int MANY_VALUES = Growth.MANY_VALUES;
+    static final int MANY_VALUES = Growth.MANY_VALUES;
 
     private static final FieldTable DEFAULT_FIELDS = new FieldTable(Dialects.BUILT_IN, Collections.emptyList());
     /** A rule for all keys spares just those that are RocketMQ's own. */
@@ -106,10 +97,6 @@ public final class Library {
         return field.isAlwaysTracing || !(field.kind.isPassedThrough() || field.dialect.sharesNames());
     }
 
-    static boolean canBePathKey(String key) {
-        return FieldTable.isKey(key);
-    }
-
     public static int bytesOf(String text) {
         return Utf8.length(text);
     }
@@ -122,29 +109,9 @@ public final class Library {
         return PropertyBudget.sizeOf(key, value);
     }
 
-    /** Reads the value of an {@code hb} member, or returns null. */
-    public static @Nullable ChainReading hbMember(String value) {
-        Lineage lineage = Lineage.parse(value, 0, value.length());
-        return lineage == null
-                ? null
-                : new ChainReading(lineage.chainId(), lineage.hops, lineage.depth, lineage.spanIdEnd());
-    }
-
     /** Returns the path in this field, if it is a dialect's and holds one. */
-    public @Nullable PathReading pathIn(String key, String value) {
-        CallPath path = fields.pathIn(key, value);
-        if (path == null) {
-            return null;
-        }
-        Anchor anchor = path.anchor;
-        return new PathReading(
-                path.length(),
-                path.depth,
-                path.hops(),
-                path.summary(),
-                path.digest(),
-                anchor == null ? null : new PathReading.Anchor(anchor.spanId(), anchor.hops, anchor.sampling.name()),
-                path.isBareAnchor());
+    public @Nullable CallPath pathIn(String key, String value) {
+        return fields.pathIn(key, value);
     }
 
     /** Returns whether this field is a dialect's and holds a path longer than any that Hopbound writes. */
@@ -205,16 +172,6 @@ public final class Library {
         return editor.extract(properties);
     }
 
-    /** Returns the id of the trace that a message was sent in, or zeros. A long chain has many. */
-    public static String traceIdOf(Context extracted) {
-        return Contexts.senderOf(extracted).getTraceId();
-    }
-
-    /** Returns a value as it was meant, without the spaces and quotes that come along when it is copied. */
-    public static String unquoted(String typed) {
-        return SettingText.unquoted(typed);
-    }
-
     /** Returns what a new message holds, at most, that copies these and is sent through the hooks or the interceptor. */
     Contents resent(Contents contents, Limit limit) {
         if (limit == Limit.KAFKA) {
@@ -242,24 +199,5 @@ public final class Library {
                 .min(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue)
                 .orElse(null);
-    }
-
-    /** Returns what all spellings of a chain's id have in common. */
-    public static String keyOfId(String id) {
-        return TypedId.key(id);
-    }
-
-    /** Returns the same for an id as it was pasted. */
-    public static String keyOfTypedId(String typed) {
-        try {
-            return TypedId.read(typed);
-        } catch (IllegalArgumentException e) {
-            throw new UnusableInputException("--chain: " + e.getMessage() + ".");
-        }
-    }
-
-    /** Returns an id as a part of a URL's path. */
-    public static String inUrl(String id) {
-        return Percent.encode(id, "!\"#$%&'()*+,/:;<=>?@[\\]^`{|}");
     }
 }

@@ -59,12 +59,12 @@ public final class Terminal {
     }
 
     /** Prints on standard error. */
-    public void printAside(String line) {
+    void printAside(String line) {
         write(err, displayable(line));
     }
 
     /** Prints JSON in ASCII, which reads the same in every charset. */
-    public void print(JsonObject json) {
+    void print(JsonObject json) {
         StringBuilder ascii = new StringBuilder();
         for (char c : json.toString().toCharArray()) {
             if (c <= '~') {

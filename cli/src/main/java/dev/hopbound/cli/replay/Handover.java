@@ -1,6 +1,5 @@
 package dev.hopbound.cli.replay;
 
-import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.Connections;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.Queue;
@@ -27,20 +26,19 @@ final class Handover {
     private long searchedTo;
 
     /** Takes the oldest letter that it will be asked about. */
-    Handover(Cluster cluster, ConsumerGroup group, Letter oldest, Report report) {
+    Handover(ConsumerGroup group, Letter oldest, Report report) {
         Queue letters = oldest.stored.queue;
-        this.retries = new RetryQueue(cluster, group, group.retryTopic(), letters.broker);
-        this.lock = new QueueLock(cluster, group, letters);
+        this.retries = new RetryQueue(group, group.retryTopic(), letters.broker);
+        this.lock = new QueueLock(group, letters);
         this.report = report;
         Connections connections = group.connections(letters.broker);
         consumersRun = connections.isRunning();
-        obstacle = obstacleTo(retries.queue, cluster, group, connections);
+        obstacle = obstacleTo(retries.queue, group, connections);
         // The long search comes before the lock, which would expire in it.
         searchedTo = retries.readBackTo(oldest.stored, this::note);
     }
 
-    private static @Nullable String obstacleTo(
-            Queue retries, Cluster cluster, ConsumerGroup group, Connections connections) {
+    private static @Nullable String obstacleTo(Queue retries, ConsumerGroup group, Connections connections) {
         if (!retries.broker.master) {
             return "The master of " + retries.broker.name
                     + " is down, and a replica takes no messages. Run this again when it is back.";
@@ -55,7 +53,7 @@ final class Handover {
             return "The group has no offset in " + retries.topic + " on " + retries.broker.name
                     + ", so it may never get a copy. Let its consumers run for a minute, and run this again.";
         }
-        if (cluster.abilitiesOf(retries.broker).marksOrderedGroups
+        if (group.cluster.abilitiesOf(retries.broker).marksOrderedGroups
                 && connections.answering().stream()
                         .anyMatch(client -> group.stateOf(client, retries.broker, false).ordered)) {
             return "The group is ordered, and while it runs RocketMQ 5 puts a copy among its dead letters."

@@ -26,10 +26,10 @@ final class Replay {
     private final Map<Queue, Handover> handovers = new HashMap<>();
     private final ReplayFacts facts;
 
-    Replay(Cluster cluster, ConsumerGroup group, @Nullable String chain, boolean apply, Report report) {
-        this.cluster = cluster;
+    Replay(ConsumerGroup group, @Nullable String chain, boolean apply, Report report) {
+        this.cluster = group.cluster;
         this.group = group;
-        this.chain = chain == null ? null : Library.keyOfTypedId(chain);
+        this.chain = chain == null ? null : ChainId.keyOf(chain);
         this.apply = apply;
         this.report = report;
         this.facts = new ReplayFacts(group.name, chain, apply, report);
@@ -80,8 +80,7 @@ final class Replay {
             return;
         }
         Letter letter = new Letter(message);
-        Handover handover =
-                handovers.computeIfAbsent(message.queue, queue -> new Handover(cluster, group, letter, report));
+        Handover handover = handovers.computeIfAbsent(message.queue, queue -> new Handover(group, letter, report));
         Outcome outcome = Outcome.FAILED;
         try {
             outcome = settle(letter, handover);

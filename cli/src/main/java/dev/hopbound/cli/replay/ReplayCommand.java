@@ -1,11 +1,10 @@
 package dev.hopbound.cli.replay;
 
-import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.command.ClusterOptions;
 import dev.hopbound.cli.command.GroupOptions;
 import dev.hopbound.cli.command.Subcommand;
-import dev.hopbound.cli.judge.Library;
 import dev.hopbound.cli.output.Report;
+import dev.hopbound.internal.text.SettingText;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,11 +41,10 @@ public final class ReplayCommand implements Subcommand {
     @Override
     public void run(Report report) {
         Subcommand.requireRange("--timeout", options.timeoutSeconds, 1, ClusterOptions.MAX_SECONDS);
-        String id = chain == null ? null : Library.unquoted(chain);
+        String id = chain == null ? null : SettingText.unquoted(chain);
         Subcommand.requireNames("--group and --chain", options.group, id);
-        options.withCluster(options.timeoutSeconds, report, cluster -> {
-            ConsumerGroup group = new ConsumerGroup(cluster, options.group);
-            ReplayFacts facts = new Replay(cluster, group, id, apply, report).run();
+        options.withGroup(report, group -> {
+            ReplayFacts facts = new Replay(group, id, apply, report).run();
             facts.describe();
             if (facts.hasWorkPlanned()) {
                 report.next("once the loop is fixed, and no service parks the chain any more:", again(id) + " --apply");

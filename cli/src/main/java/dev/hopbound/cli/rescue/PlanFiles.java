@@ -34,8 +34,8 @@ final class PlanFiles {
     private final ConsumerGroup group;
     private final Path folder;
 
-    PlanFiles(Cluster cluster, ConsumerGroup group, Path folder) {
-        this.cluster = cluster;
+    PlanFiles(ConsumerGroup group, Path folder) {
+        this.cluster = group.cluster;
         this.group = group;
         this.folder = folder;
     }

@@ -35,8 +35,8 @@ final class Planner {
     private final Consent consent;
     private final Report report;
 
-    Planner(Cluster cluster, StuckFinder finder, Judge judge, Consent consent, Report report) {
-        this.cluster = cluster;
+    Planner(StuckFinder finder, Judge judge, Consent consent, Report report) {
+        this.cluster = finder.group.cluster;
         this.group = finder.group;
         this.finder = finder;
         this.judge = judge;

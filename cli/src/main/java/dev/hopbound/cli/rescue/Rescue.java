@@ -54,24 +54,17 @@ final class Rescue {
     /** The queues in which consumers were seen to run, which outdates any plan from an earlier run. */
     private final Set<Queue> running = new HashSet<>();
 
-    Rescue(
-            Cluster cluster,
-            StuckFinder finder,
-            Judge judge,
-            Consent consent,
-            Duration watch,
-            Path saveDir,
-            Report report) {
-        this.cluster = cluster;
+    Rescue(StuckFinder finder, Judge judge, Consent consent, Duration watch, Path saveDir, Report report) {
+        this.cluster = finder.group.cluster;
         this.group = finder.group;
         this.finder = finder;
         this.judge = judge;
         this.consent = consent;
         this.watch = watch;
         this.report = report;
-        this.watcher = new Watcher(cluster, finder);
-        this.planFiles = new PlanFiles(cluster, group, saveDir);
-        this.steps = new Steps(cluster, group, saveDir, report);
+        this.watcher = new Watcher(finder);
+        this.planFiles = new PlanFiles(group, saveDir);
+        this.steps = new Steps(group, saveDir, report);
     }
 
     /** Changes nothing. */
@@ -107,7 +100,7 @@ final class Rescue {
             last = watcher.until(
                     FOR_EVIDENCE.plus(watch), now -> evidence.values().stream().allMatch(Evidence::isComplete));
         }
-        Planner planner = new Planner(cluster, finder, judge, consent, report);
+        Planner planner = new Planner(finder, judge, consent, report);
         for (Blockage blockage : blockages) {
             // A queue that was only slow may have moved on while the consumers were asked.
             Long position = last.positionIn(blockage.message.queue);

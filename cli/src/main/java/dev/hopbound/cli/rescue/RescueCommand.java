@@ -1,6 +1,5 @@
 package dev.hopbound.cli.rescue;
 
-import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.command.ClusterOptions;
 import dev.hopbound.cli.command.GroupOptions;
 import dev.hopbound.cli.command.Subcommand;
@@ -88,16 +87,15 @@ public final class RescueCommand implements Subcommand {
         Subcommand.requireNames("--topic and --group", topic, options.group);
         Trims trims = Trims.parse("--trim", trimRules);
         Judge judge = new Judge(new Library(trims));
-        options.withCluster(options.timeoutSeconds, report, cluster -> {
+        options.withGroup(report, group -> {
             Rescue rescue = new Rescue(
-                    cluster,
-                    new StuckFinder(cluster, new ConsumerGroup(cluster, options.group), topic, report),
+                    new StuckFinder(group, topic, report),
                     judge,
                     new Consent(mayReorder, mayRepeat, trims),
                     Duration.ofSeconds(watchSeconds),
                     (saveDir == null ? Paths.get("") : saveDir).toAbsolutePath(),
                     report);
-            rescue.plan(new FailedPops(cluster, topic, report));
+            rescue.plan(new FailedPops(group.cluster, topic, report));
             if (apply) {
                 // What was done before a failure must still be told.
                 report.attempt("The rescue stopped", rescue::apply);

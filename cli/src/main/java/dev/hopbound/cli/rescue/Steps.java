@@ -1,5 +1,7 @@
 package dev.hopbound.cli.rescue;
 
+import dev.hopbound.cli.cluster.StoredMessage.Envelope;
+
 import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;
@@ -28,10 +30,10 @@ final class Steps {
     private final Path saveDir;
     private final Report report;
 
-    Steps(Cluster cluster, ConsumerGroup group, Path saveDir, Report report) {
-        this.cluster = cluster;
+    Steps(ConsumerGroup group, Path saveDir, Report report) {
+        this.cluster = group.cluster;
         this.group = group;
-        this.writer = new GroupWriter(cluster, group);
+        this.writer = new GroupWriter(group);
         this.saveDir = saveDir;
         this.report = report;
     }
@@ -44,7 +46,7 @@ final class Steps {
     /** Like {@link #copy}, but asks right before each send whether it is still wanted. Returns whether all were. */
     boolean copyWhile(BooleanSupplier wanted, Plan plan) {
         RetryQueue retries = retriesOf(plan);
-        QueueLock lock = new QueueLock(cluster, group, plan.stuck.queue);
+        QueueLock lock = new QueueLock(group, plan.stuck.queue);
         // The long search comes before the lock, which would expire in it.
         Set<Copy> stored = new HashSet<>();
         long searched = search(plan, stored);
@@ -87,7 +89,7 @@ final class Steps {
     }
 
     private RetryQueue retriesOf(Plan plan) {
-        return new RetryQueue(cluster, group, plan.retryTopic, plan.stuck.queue.broker);
+        return new RetryQueue(group, plan.retryTopic, plan.stuck.queue.broker);
     }
 
     /** Adds those of the plan's copies that are stored, and returns the offset up to which it has looked. */
@@ -116,7 +118,7 @@ final class Steps {
     void move(Plan plan) {
         Queue queue = plan.stuck.queue;
         plan.lastPassed = plan.move == Move.WHILE_RUNNING ? lastPassed(plan) : null;
-        new QueueLock(cluster, group, queue).run(report, () -> {
+        new QueueLock(group, queue).run(report, () -> {
             if (plan.move == Move.WHILE_STOPPED
                     && group.connections(queue.broker).isRunning()) {
                 throw new UnusableInputException(
@@ -158,7 +160,7 @@ final class Steps {
                 || !allAreStored(plan)) {
             return;
         }
-        new QueueLock(cluster, group, queue).run(report, () -> {
+        new QueueLock(group, queue).run(report, () -> {
             long now = committed(queue);
             if (now >= plan.oldOffset && now <= plan.lastCopiedOffset()) {
                 writer.moveRunning(queue, plan.newOffset);

@@ -83,7 +83,7 @@ final class Groups {
                         "The time limit was reached before every group was judged. Raise --timeout, or name a --group.");
                 return;
             }
-            StuckFinder finder = new StuckFinder(cluster, new ConsumerGroup(cluster, name), topic, report);
+            StuckFinder finder = new StuckFinder(new ConsumerGroup(cluster, name), topic, report);
             Progress progress = finder.look();
             if (cluster.brokers().stream().anyMatch(broker -> progress.connectionsTo(broker).broadcasting)) {
                 report.note("The group " + name + " broadcasts, so it keeps its offsets to itself and was not judged.");

@@ -97,7 +97,7 @@ public final class ScanCommand implements Subcommand {
         List<String> skipped = new ArrayList<>();
         Predicate<StoredMessage> wanted = message -> true;
         if (group != null) {
-            StuckFinder finder = new StuckFinder(cluster, new ConsumerGroup(cluster, group), topic, report);
+            StuckFinder finder = new StuckFinder(new ConsumerGroup(cluster, group), topic, report);
             topics.addAll(groups.addNamed(finder));
             wanted = finder::concerns;
         } else {

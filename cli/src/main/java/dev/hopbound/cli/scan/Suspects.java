@@ -27,7 +27,7 @@ final class Suspects {
     }
 
     void add(StuckFinder finder, StuckQueue stuck, Evidence first) {
-        watchers.computeIfAbsent(finder, same -> new Watcher(cluster, finder)).add(first);
+        watchers.computeIfAbsent(finder, same -> new Watcher(finder)).add(first);
         evidence.put(stuck, first);
     }
 

@@ -1,7 +1,6 @@
 package dev.hopbound.cli.stuck;
 
 import dev.hopbound.cli.cluster.Broker;
-import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.Connections;
 import dev.hopbound.cli.cluster.ConsumerGroup;
 import dev.hopbound.cli.cluster.ConsumerState;
@@ -29,20 +28,15 @@ public final class Progress {
     public final List<String> failures = new ArrayList<>();
 
     /** Why a consumer, or a broker's list of them, could not be asked. */
-    public final List<String> unasked = new ArrayList<>();
+    final List<String> unasked = new ArrayList<>();
 
     private final List<ConsumerState> consumers = new ArrayList<>();
     private final Map<String, Connections> connections = new HashMap<>();
 
     /** Asks the consumers whose ids the predicate accepts. A thread dump stops a consumer's JVM for a moment. */
-    Progress(
-            Cluster cluster,
-            ConsumerGroup group,
-            @Nullable String topic,
-            Predicate<String> wanted,
-            boolean withThreads) {
+    Progress(ConsumerGroup group, @Nullable String topic, Predicate<String> wanted, boolean withThreads) {
         Map<String, Broker> reachedBy = new TreeMap<>();
-        for (Broker broker : cluster.brokers()) {
+        for (Broker broker : group.cluster.brokers()) {
             try {
                 offsets.putAll(group.offsets(broker));
                 connections.put(broker.name, group.connections(broker));

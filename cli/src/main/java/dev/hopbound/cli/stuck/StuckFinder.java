@@ -40,8 +40,8 @@ public final class StuckFinder {
     private final Map<Queue, Long> positions = new TreeMap<>();
     private final Map<Queue, Long> ends = new HashMap<>();
 
-    public StuckFinder(Cluster cluster, ConsumerGroup group, @Nullable String topic, Report report) {
-        this.cluster = cluster;
+    public StuckFinder(ConsumerGroup group, @Nullable String topic, Report report) {
+        this.cluster = group.cluster;
         this.group = group;
         this.topic = topic;
         this.report = report;
@@ -52,7 +52,7 @@ public final class StuckFinder {
     }
 
     public Progress look(Predicate<String> consumers, boolean withThreads) {
-        return new Progress(cluster, group, topic, consumers, withThreads);
+        return new Progress(group, topic, consumers, withThreads);
     }
 
     /** Like {@link #look}, for a group that the user named. It fails if the brokers know nothing of it. */

@@ -1,6 +1,5 @@
 package dev.hopbound.cli.stuck;
 
-import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.Remoting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,8 +27,8 @@ public final class Watcher {
     private final List<Evidence> watched = new ArrayList<>();
     private long nextDump = System.nanoTime();
 
-    public Watcher(Cluster cluster, StuckFinder finder) {
-        this.remoting = cluster.remoting;
+    public Watcher(StuckFinder finder) {
+        this.remoting = finder.group.cluster.remoting;
         this.finder = finder;
     }
 

@@ -73,9 +73,9 @@ class ChainsTest {
             store("orders", "reqId", "shop.web^^A41|17", "rpcId", path(100 + round));
         }
 
-        assertThat(Library.inUrl(theChain().get("id").getAsString())).isEqualTo("shop.web%5E%5EA41%7C17");
-        assertThat(ChainId.names(
-                        Library.keyOfTypedId("shop.web%5E%5EA41%7C17,"), stored.get(0).properties, new Library()))
+        assertThat(theChain().get("id").getAsString()).isEqualTo("shop.web^^A41|17");
+assertThat(ChainId.of(stored.get(0).properties, new Library()).inUrl()).isEqualTo("shop.web%5E%5EA41%7C17");
+        assertThat(ChainId.names(ChainId.keyOf("shop.web%5E%5EA41%7C17,"), stored.get(0).properties, new Library()))
                 .isTrue();
     }
 
@@ -145,8 +145,7 @@ class ChainsTest {
         assertThat(chain.get("canBeParked").getAsBoolean()).isEqualTo(parks);
         assertThat(chain.get("growingKeys")).hasToString("[\"errors\"]");
         assertThat(chain.get("bytesPerRound")).hasToString("12");
-        assertThat(ChainId.names(
-                        Library.keyOfTypedId(chain.get("id").getAsString()), stored.get(0).properties, new Library()))
+        assertThat(ChainId.names(ChainId.keyOf(chain.get("id").getAsString()), stored.get(0).properties, new Library()))
                 .isTrue();
     }
 
