@@ -23,17 +23,9 @@ final class GrpcConsumer {
 
     /** Starts one that ends when its input does. */
     static Process start(String endpoint, String group, String topic, Path ledger) throws Exception {
-        Path client = Paths.get(ClientServiceProvider.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
-        return new ProcessBuilder(
-                        Paths.get(System.getProperty("java.home"), "bin", "java")
-                                .toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-Duser.home=" + ledger.getParent(),
+        Path client = ChildJvm.homeOf(ClientServiceProvider.class);
+return ChildJvm.start(ledger,
+                        
                         "-cp",
                         client + File.pathSeparator + System.getProperty("java.class.path"),
                         GrpcConsumer.class.getName(),
@@ -41,9 +33,7 @@ final class GrpcConsumer {
                         group,
                         topic,
                         ledger.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(ledger.resolveSibling("consumer.log").toFile())
-                .start();
+                ;
     }
 
     public static void main(String[] args) throws Exception {

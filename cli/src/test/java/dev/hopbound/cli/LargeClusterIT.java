@@ -87,9 +87,7 @@ class LargeClusterIT {
                 }
                 scene.producer.send(messages, new MessageQueue(topic, "broker-a", i % QUEUES));
             }
-            scene.send(scene.large("stuck"));
-            scene.startConsumer();
-            scene.awaitStuck("stuck", 0);
+            scene.stickOn(scene.large("stuck"));
             connect(scene, cluster, groups);
 
             Path collections = folder.resolve("gc.log");

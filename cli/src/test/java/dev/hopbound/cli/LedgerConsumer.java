@@ -24,19 +24,11 @@ final class LedgerConsumer {
 
     /** Starts one with the client of the cluster's version. It shuts down in order when its input ends. */
     static Process start(StockCluster cluster, Scene scene, Path ledger) throws Exception {
-        Path classes = Paths.get(LedgerConsumer.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
-        return new ProcessBuilder(
-                        Paths.get(System.getProperty("java.home"), "bin", "java")
-                                .toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
+        Path classes = ChildJvm.homeOf(LedgerConsumer.class);
+return ChildJvm.start(ledger,
                         "-XX:+IgnoreUnrecognizedVMOptions",
                         "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                        "-Duser.home=" + ledger.getParent(),
+                        
                         "-Drocketmq.client.rebalance.waitInterval=500",
                         "-Dcom.rocketmq.remoting.client.connect.timeout=30000",
                         "-Drmq.logback.configurationFile=" + LedgerConsumer.class.getResource("/rmq.logback.xml"),
@@ -47,9 +39,7 @@ final class LedgerConsumer {
                         scene.group,
                         scene.topic,
                         ledger.toString())
-                .redirectErrorStream(true)
-                .redirectOutput(ledger.resolveSibling("consumer.log").toFile())
-                .start();
+                ;
     }
 
     /** It uses only what every version of the client has. */

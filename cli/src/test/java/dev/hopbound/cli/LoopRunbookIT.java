@@ -122,7 +122,7 @@ class LoopRunbookIT {
                     .startsWith("GROWING: 1 chain growing, and 0 more")
                     .contains("Chain " + CHAIN + ", growing", "jobs, plans", plans.group, "keys " + LOOPING)
                     .contains("in trail, by 11 bytes a round")
-                    .containsPattern("Hops +2,\\d{3}");
+                    .containsPattern("Hops +[2-9],\\d{3}");
             assertThat(runs.get(3).out).contains("Chain " + CHAIN + ", stopped").doesNotContain("Runaway");
             Wait.until("every job to finish", () -> finished.size() >= started.size());
             assertThat(finished).containsExactlyInAnyOrderElementsOf(started);

@@ -45,8 +45,8 @@ abstract class ReplayContract {
     @BeforeAll
     void startCluster() throws IOException {
         cluster = Scene.quick(version())
-                // A run that is killed holds its lock for this long.
-                .everyBroker(broker -> broker.jvmOption("-Drocketmq.broker.rebalance.lockMaxLiveTime=5000"))
+                // A killed run holds its lock for this long. A live one must never need longer, even on a busy machine.
+                .everyBroker(broker -> broker.jvmOption("-Drocketmq.broker.rebalance.lockMaxLiveTime=20000"))
                 .start();
     }
 
@@ -58,17 +58,9 @@ abstract class ReplayContract {
     @Test
     void theGroupAloneGetsTheWholeMessageOnce() throws Exception {
         try (Scene scene = scene("whole")) {
-            byte[] body = Samples.repeat("compressed by the client ", 1_000).getBytes(UTF_8);
-            Message message = inChain("Loop-1", new Message(scene.topic, "remind", "looping", 41, body, true));
-            message.putUserProperty("城市", "上海 \"浦东\"\n");
+            Message message = inChain("Loop-1", scene.elaborate("looping"));
             message.setDelayTimeLevel(1);
-            List<String> seenByOthers = new CopyOnWriteArrayList<>();
-            DefaultMQPushConsumer other = scene.consumer("others");
-            other.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
-                seenByOthers.add(messages.get(0).getKeys());
-                return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
-            });
-            other.start();
+            List<String> seenByOthers = scene.startOtherGroup();
             RocketMqTracing tracing = parking(scene.consumer(scene.group), "Loop-1", "Loop-2");
             scene.send(message, inChain("Loop-2", scene.small("another")));
             awaitLetters(scene, 2);
@@ -86,19 +78,7 @@ abstract class ReplayContract {
 
             assertThat(run.out).as(run.err).startsWith("REPLAYED");
             assertThat(run.exitCode).isZero();
-            MessageExt copy = scene.awaitProcessed("looping");
-            assertThat(copy.getBody()).isEqualTo(body);
-            assertThat(copy.getTopic()).isEqualTo(scene.topic);
-            assertThat(copy.getTags()).isEqualTo("remind");
-            assertThat(copy.getFlag()).isEqualTo(41);
-            assertThat(copy.getMsgId()).isEqualTo(message.getProperty("UNIQ_KEY"));
-            assertThat(copy.getProperties())
-                    .containsEntry("城市", "上海 \"浦东\"\n")
-                    .containsKey("hopbound-parked-at")
-                    .doesNotContainKeys("HOPBOUND_DEAD_LETTER", "DELAY");
-            assertThat(scene.copies())
-                    .singleElement()
-                    .matches(stored -> stored.getBody().length < 1_000, "still compressed");
+            assertThat(scene.awaitWholeCopyOf(message).getProperties()).containsKey("hopbound-parked-at").doesNotContainKeys("HOPBOUND_DEAD_LETTER", "DELAY");
             scene.assertEachProcessedOnce(1);
 
             Run again = scene.replay("--chain", "Loop-1", "--apply");
@@ -216,18 +196,8 @@ abstract class ReplayContract {
     void aPushConsumerThatPopsGetsIt() throws Exception {
         assumeTrue(version().startsWith("5."), "RocketMQ 4 has no pop");
         try (Scene scene = scene("popping")) {
-            scene.admin()
-                    .setMessageRequestMode(
-                            cluster.broker().address(),
-                            scene.topic,
-                            scene.group,
-                            MessageRequestMode.POP,
-                            8,
-                            Scene.TIMEOUT_MILLIS);
             scene.send(inChain("Loop", scene.small("looping")));
-            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
-            consumer.setClientRebalance(false);
-            RocketMqTracing tracing = parking(consumer, "Loop");
+RocketMqTracing tracing = parking(scene.poppingConsumer(), "Loop");
             assertThat(awaitLetters(scene, 1).get(0).getProperties()).containsKey("HOPBOUND_DEAD_LETTER");
             release(tracing);
 

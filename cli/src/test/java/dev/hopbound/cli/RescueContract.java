@@ -114,33 +114,15 @@ abstract class RescueContract {
     @Test
     void theGroupGetsTheWholeMessageAndNoOtherGroupACopy(@TempDir Path saved) throws Exception {
         try (Scene scene = new Scene(cluster, "whole", saved)) {
-            byte[] body = Samples.repeat("compressed by the client ", 1_000).getBytes(UTF_8);
-            Message stuck = new Message(scene.topic, "remind", "stuck", 41, body, true);
-            stuck.putUserProperty("城市", "上海 \"浦东\"\n");
+            Message stuck = scene.elaborate("stuck");
             scene.send(Scene.filled(stuck, "rpcId"), scene.small("after"));
-            List<String> seenByOthers = new CopyOnWriteArrayList<>();
-            DefaultMQPushConsumer other = scene.consumer("others");
-            other.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
-                seenByOthers.add(messages.get(0).getKeys());
-                return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
-            });
-            other.start();
+            List<String> seenByOthers = scene.startOtherGroup();
             scene.startConsumer();
             scene.awaitStuck("stuck", 0);
 
             Run run = free(scene);
 
-            MessageExt copy = scene.awaitProcessed("stuck");
-            assertThat(copy.getBody()).isEqualTo(body);
-            assertThat(copy.getTopic()).isEqualTo(scene.topic);
-            assertThat(copy.getTags()).isEqualTo("remind");
-            assertThat(copy.getFlag()).isEqualTo(41);
-            assertThat(copy.getMsgId()).isEqualTo(stuck.getProperty("UNIQ_KEY"));
-            assertThat(copy.getUserProperty("城市")).isEqualTo("上海 \"浦东\"\n");
-            assertThat(copy.getUserProperty("rpcId")).hasSizeLessThan(49);
-            assertThat(scene.copies())
-                    .singleElement()
-                    .matches(stored -> stored.getBody().length < 1_000, "still compressed");
+            assertThat(scene.awaitWholeCopyOf(stuck).getUserProperty("rpcId")).hasSizeLessThan(49);
             Wait.until("the group to reach the end", () -> scene.committed() == 2);
             Wait.until("the other group", () -> seenByOthers.size() >= 2);
             assertThat(cluster.broker().storedMessages(scene.topic)).hasSize(2);
@@ -194,7 +176,7 @@ abstract class RescueContract {
             scene.orderlyConsumer(3).start();
             scene.awaitStuck("stuck", 0);
 
-            JsonObject found = scene.scan("--json").first("stuck");
+            JsonObject found = scene.untilSizeIsBlamed(() -> scene.scan("--json")).first("stuck");
             assertThat(found.get("offset").getAsInt()).isEqualTo(1);
             assertThat(found.get("cause").getAsString()).isEqualTo("size");
 
@@ -272,16 +254,14 @@ abstract class RescueContract {
             scene.commitRetries();
             scene.sendAtLimit("stuck");
             Scene.commit(scene.producer, scene.group, scene.queue(cluster.broker(), 1), 1);
-            assertThat(scene.pop(1_000)).hasSize(1);
+            scene.popOne(1_000);
             Wait.until("the scan to find it", () -> scene.scan().out.contains("popped and failed"));
             Wait.until("the pop retry topic's route", () -> scene.rescue().out.contains("PLANNED"));
 
             Run run = scene.apply();
 
             assertThat(run.exitCode).as("%s", run).isZero();
-            List<MessageExt> again = new ArrayList<>();
-            Wait.until("the copy", () -> again.addAll(scene.pop(600_000)));
-            assertThat(again).singleElement().extracting(MessageExt::getKeys).isEqualTo("stuck");
+            assertThat(scene.popOne(600_000).getKeys()).isEqualTo("stuck");
             Run second = scene.apply();
             assertThat(second.out).as(second.err).startsWith("OK");
             assertThat(cluster.broker().storedMessages(scene.popRetryTopic())).hasSize(1);

@@ -45,7 +45,7 @@ class RescueGrowthIT {
         try (Scene scene = new Scene(cluster, "history", saved)) {
             Message message = scene.small("stuck");
             message.putUserProperty("order", repeat("o", 2_000));
-            stick(scene, withHistory(message, key));
+            scene.stickOn(withHistory(message, key), scene.small("after"));
 
             Jar refusal = new Jar(
                     home,
@@ -91,7 +91,7 @@ class RescueGrowthIT {
         try (Scene scene = new Scene(cluster, "retrimmed", saved)) {
             Message message = scene.small("stuck");
             message.putUserProperty("error-cause", repeat("c", 500));
-            stick(scene, withHistory(message, "error-details"));
+            scene.stickOn(withHistory(message, "error-details"), scene.small("after"));
             assertThatThrownBy(() -> scene.apply(Death.after("Read the copy"), "--trim", "error*=100"))
                     .isInstanceOf(Death.class);
 
@@ -116,7 +116,7 @@ class RescueGrowthIT {
                             "X-B3-TraceId", "0a0fe8ec15628574390011001",
                             "X-B3-ParentSpanId", "0." + Samples.path(3_000))
                     .forEach(message::putUserProperty);
-            stick(scene, Scene.filled(message, "X-B3-SpanId"));
+            scene.stickOn(Scene.filled(message, "X-B3-SpanId"), scene.small("after"));
 
             JsonObject plan = RescueContract.free(scene).first("stuck");
 
@@ -172,11 +172,6 @@ class RescueGrowthIT {
         return message;
     }
 
-    private static void stick(Scene scene, Message message) throws Exception {
-        scene.send(message, scene.small("after"));
-        scene.startConsumer();
-        scene.awaitStuck("stuck", 0);
-    }
 
     /** Runs a printed command as an operator would, in the C locale, and returns all that it says. */
     private static String inShell(String command, Path home) throws Exception {

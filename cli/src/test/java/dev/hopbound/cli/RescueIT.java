@@ -90,8 +90,8 @@ class RescueIT extends RescueContract {
             scene.consumerHangingOn("slow", release).start();
             scene.awaitStuck("slow", 0);
 
-            Run scan = scene.scan("--json", "--timeout", "10");
-            Run run = scene.apply("--allow-repeats", "--timeout", "30");
+            Run scan = Run.withShortTimeout(10, "\"cause\"", seconds -> scene.scan("--json", "--timeout", seconds));
+            Run run = Run.withShortTimeout(30, "Why not", seconds -> scene.apply("--allow-repeats", "--timeout", seconds));
 
             assertThat(scan.first("stuck").get("cause").getAsString()).isEqualTo("size_or_listener");
             assertThat(run.out)
@@ -135,7 +135,7 @@ class RescueIT extends RescueContract {
             consumer.start();
             Wait.until("the listener to be called", () -> scene.failedKeys.contains("slow"));
 
-            Run run = scene.scan("--timeout", "10");
+            Run run = Run.withShortTimeout(10, "Cause", seconds -> scene.scan("--timeout", seconds));
             release.countDown();
 
             assertThat(run.out)
@@ -156,7 +156,8 @@ class RescueIT extends RescueContract {
 
             Run run = scene.run("scan", Samples.map(), line -> {
                 if (line.startsWith("Asking the consumers")) {
-                    release.countDown();
+release.countDown();
+Scene.await("the listener to return", () -> scene.committed() == 1);
                 }
             });
 
@@ -198,7 +199,7 @@ class RescueIT extends RescueContract {
             Run run = scene.apply(line -> {
                 if (line.startsWith("Saved")) {
                     scene.recovered.addAll(recovering);
-                    await("the listener to recover", () -> held.getMsgCount().get() == 2 - recovering.size());
+                    Scene.await("the listener to recover", () -> held.getMsgCount().get() == 2 - recovering.size());
                 }
             });
 
@@ -227,21 +228,16 @@ class RescueIT extends RescueContract {
                         if (line.startsWith("Waiting for the move")) {
                             // The race cannot be timed, so this leaves what it leaves: a consumer that has used up the
                             // move, and starts over from the old offset.
-                            await("the consumer to follow", () -> {
+                            Scene.await("the consumer to follow", () -> {
                                 ProcessQueue now = heldBy(consumer, scene);
                                 return now != null && !now.equals(before);
                             });
                             scene.stopConsumers();
-                            scene.commit(0);
-                            Scene.unchecked(() -> {
-                                scene.startConsumer();
-                                return null;
-                            });
-                            await("the repeat", () -> scene.processed("after").size() == 2);
+scene.commit(0);
+scene.restartConsumer();
+                            Scene.await("the repeat", () -> scene.processed("after").size() == 2);
                         }
-                    },
-                    "--timeout",
-                    "120");
+                    });
 
             assertThat(run.out)
                     .as(run.err)
@@ -267,7 +263,8 @@ class RescueIT extends RescueContract {
             scene.awaitStuck("second", 0);
             scene.awaitProcessed("fine");
 
-            assertThat(scene.apply("--timeout", "30").out).contains("REFUSED");
+            Run run = Run.withShortTimeout(30, "Why not", seconds -> scene.apply("--timeout", seconds));
+assertThat(run.out).as(run.err).contains("REFUSED");
             assertThat(scene.committed()).isZero();
             assertThat(scene.copies()).isEmpty();
 
@@ -320,9 +317,9 @@ class RescueIT extends RescueContract {
             scene.sendSmall("unpulled-", 100);
             scene.send(scene.small("shown"));
 
-            Run run = scene.apply("--timeout", "30");
+            Run run = Run.withShortTimeout(30, "unknown how far", seconds -> scene.apply("--timeout", seconds));
 
-            assertThat(run.out).as(run.err).contains("REFUSED", "unknown how far");
+assertThat(run.out).as(run.err).contains("REFUSED", "unknown how far");
             consumer.resume();
             scene.awaitProcessed(102);
             free(scene);
@@ -341,7 +338,7 @@ class RescueIT extends RescueContract {
             consumer.start();
             scene.awaitStuck("second", 0);
 
-            Run run = scene.apply("--timeout", "30");
+            Run run = Run.withShortTimeout(30, "Restart that consumer", seconds -> scene.apply("--timeout", seconds));
             assertThat(run.out).as(run.err).contains("Restart that consumer");
             for (Run each : Arrays.asList(run, scene.rescue(), scene.scan())) {
                 assertThat(each.out)
@@ -357,11 +354,7 @@ class RescueIT extends RescueContract {
 
             Run again = scene.apply(line -> {
                 if (line.startsWith("Restart the consumer " + consumer.buildMQClientId())) {
-                    scene.stopConsumers();
-                    Scene.unchecked(() -> {
-                        scene.startConsumer();
-                        return null;
-                    });
+                    scene.restartConsumer();
                 }
             });
             assertThat(again.exitCode).as("%s", again).isZero();
@@ -612,7 +605,7 @@ class RescueIT extends RescueContract {
             consumer.start();
             scene.awaitStuck("stuck", 1);
 
-            Run run = scene.scan();
+Run run = scene.untilSizeIsBlamed(scene::scan);
 
             assertThat(run.out)
                     .as(run.err)
@@ -698,19 +691,9 @@ class RescueIT extends RescueContract {
                 .get(scene.queue(cluster.broker(), 0));
     }
 
-    private static void await(String what, BooleanSupplier condition) {
-        Scene.unchecked(() -> {
-            Wait.until(what, condition);
-            return null;
-        });
-    }
 
     private Scene stuckScene(String name, Path saved) throws Exception {
         Scene scene = new Scene(cluster, name, saved);
-        scene.send(scene.large("stuck"), scene.small("after"));
-        scene.startConsumer();
-        scene.awaitStuck("stuck", 0);
-        scene.awaitProcessed("after");
-        return scene;
+        return scene.stickOn(scene.large("stuck"), scene.small("after"));
     }
 }

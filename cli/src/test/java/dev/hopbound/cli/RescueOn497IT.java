@@ -78,10 +78,6 @@ class RescueOn497IT extends RescueContract {
 
     private Scene stuckScene(String name, Path saved) throws Exception {
         Scene scene = new Scene(cluster, name, saved);
-        scene.send(scene.small("before"), scene.large("stuck"), scene.small("after"));
-        scene.startConsumer();
-        scene.awaitStuck("stuck", 1);
-        scene.awaitProcessed("after");
-        return scene;
+        return scene.stickOn(scene.small("before"), scene.large("stuck"), scene.small("after"));
     }
 }

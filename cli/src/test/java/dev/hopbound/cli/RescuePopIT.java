@@ -51,18 +51,8 @@ class RescuePopIT {
     @Test
     void aPushConsumerThatPopsGetsItOnce() throws Exception {
         try (Scene scene = new Scene(cluster, "popped", saved)) {
-            scene.admin()
-                    .setMessageRequestMode(
-                            cluster.broker().address(),
-                            scene.topic,
-                            scene.group,
-                            MessageRequestMode.POP,
-                            8,
-                            Scene.TIMEOUT_MILLIS);
             scene.send(scene.large("stuck"), scene.small("after"));
-            DefaultMQPushConsumer consumer = scene.consumer(scene.group);
-            consumer.setClientRebalance(false);
-            consumer.start();
+scene.poppingConsumer().start();
             awaitFailedRevival(cluster, scene);
             assertThat(scene.processed("stuck")).isEmpty();
 
@@ -71,8 +61,8 @@ class RescuePopIT {
             assertThat(run.out).as(run.err).startsWith("RESCUED").doesNotContain("Offset");
             assertThat(scene.awaitProcessed("stuck").getTopic()).isEqualTo(scene.topic);
             assertThat(scene.committed()).isEqualTo(2);
-            assertThat(scene.rescue("--apply").out).startsWith("OK");
-            assertThat(scene.scan()).matches(scan -> scan.exitCode == 0);
+            Wait.until("the copy to be acknowledged", () -> scene.scan().exitCode == 0);
+assertThat(scene.rescue("--apply").out).startsWith("OK");
             assertThat(scene.copies()).hasSize(1);
         }
     }
@@ -89,7 +79,7 @@ class RescuePopIT {
             control.send(control.large("stuck"));
             scene.commitRetries();
             scene.send(scene.large("stuck"));
-            assertThat(scene.pop(1_000)).hasSize(1);
+            scene.popOne(1_000);
             awaitFailedRevival(own, scene);
             // After its second failure the broker has set a third try, which stays out of the tool's sight for 20 s.
             Wait.until("the second failure", () -> own.broker().log().split("revive error", -1).length > 2);
@@ -103,14 +93,12 @@ class RescuePopIT {
             assertThat(own.broker().log()).containsPattern("Hopbound \\S+ is active");
             Wait.until("the next try to be due", Duration.ofMinutes(3), () -> tries(own, scene) > tried);
             // The broker works through its log in order, so it is done with that try when it has put this one back.
-            assertThat(control.pop(1_000)).hasSize(1);
+            control.popOne(1_000);
             Wait.until(
                     "the plug-in to let an original through",
                     () -> !own.broker().storedMessages(control.popRetryTopic()).isEmpty());
             assertThat(own.broker().storedMessages(scene.popRetryTopic())).hasSize(1);
-            List<MessageExt> again = new ArrayList<>();
-            Wait.until("the copy", () -> again.addAll(scene.pop(600_000)));
-            assertThat(again).singleElement().extracting(MessageExt::getKeys).isEqualTo("stuck");
+            assertThat(scene.popOne(600_000).getKeys()).isEqualTo("stuck");
         }
     }
 
@@ -121,7 +109,7 @@ class RescuePopIT {
                 Scene scene = new Scene(own, "second", saved)) {
             scene.commitRetries();
             scene.send(scene.large("stuck"));
-            assertThat(scene.pop(1_000)).hasSize(1);
+            scene.popOne(1_000);
             Wait.until("the scan to find it", () -> scene.scan().out.contains("popped and failed"));
 
             Run run = scene.apply();
@@ -139,7 +127,7 @@ class RescuePopIT {
         try (Scene scene = new Scene(cluster, "paused", saved)) {
             scene.commitRetries();
             scene.send(scene.small("before"));
-            assertThat(scene.pop(1_000)).hasSize(1);
+            scene.popOne(1_000);
             Wait.until(
                     "the broker to log the pop",
                     () -> cluster.broker().storedMessages(REVIVE_LOG).stream()
@@ -163,7 +151,7 @@ class RescuePopIT {
                 Scene scene = new Scene(own, "stored", saved)) {
             scene.send(scene.large("stuck"));
             scene.commitAsPullConsumer(0);
-            Wait.until("the message to be popped", () -> !scene.pop(1_000).isEmpty());
+            scene.popOne(1_000);
             // The store moves the offset in its own time.
             scene.commitAsPullConsumer(1);
 
@@ -173,9 +161,7 @@ class RescuePopIT {
                 assertThat(run.exitCode).isEqualTo(2);
             }
             try (Scene pushed = new Scene(own, "pushed", saved)) {
-                pushed.send(pushed.large("stuck"));
-                pushed.startConsumer();
-                pushed.awaitStuck("stuck", 0);
+                pushed.stickOn(pushed.large("stuck"));
                 Run run = pushed.rescue("--apply");
 
                 assertThat(run.exitCode).as("%s", run).isZero();

@@ -48,9 +48,7 @@ class RescueUnderAclIT {
                         .start();
                 Scene scene = new Scene(
                         cluster, TOPIC, saved, new AclClientRPCHook(new SessionCredentials("operator", SECRET)))) {
-            scene.send(scene.large("stuck"), scene.small("after"));
-            scene.startConsumer();
-            scene.awaitStuck("stuck", 0);
+            scene.stickOn(scene.large("stuck"), scene.small("after"));
             assertThat(scene.rescue("--apply").err).contains("set ROCKETMQ_ACCESS_KEY");
             assertThat(rescueAs("stranger", scene).err).containsPattern("that the account has (Get|Sub) on the");
             Run nearly = rescueAs("nearly-a-rescuer", scene);
@@ -92,11 +90,7 @@ class RescueUnderAclIT {
         return scene.run(
                 "rescue",
                 Samples.map(Credentials.ACCESS_KEY, account, Credentials.SECRET_KEY, SECRET),
-                line -> {
-                    if (line.startsWith("Stop the consumers")) {
-                        scene.stopConsumers();
-                    }
-                },
+                scene::obey,
                 "--apply");
     }
 }

@@ -23,9 +23,7 @@ class RunbookIT {
     void fromTopToBottom(@TempDir Path folder) throws Exception {
         try (StockCluster cluster = StockCluster.builder("5.5.0").start();
                 Scene scene = new Scene(cluster, "alerts", folder)) {
-            scene.send(scene.small("before"), scene.large("stuck"), scene.small("after"));
-            scene.startConsumer();
-            scene.awaitStuck("stuck", 1);
+            scene.stickOn(scene.small("before"), scene.large("stuck"), scene.small("after"));
 
             List<String> results = new ArrayList<>();
             for (String line : Files.readAllLines(Paths.get("../docs/runbook.md"), UTF_8)) {

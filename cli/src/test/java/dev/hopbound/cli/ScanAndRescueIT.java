@@ -15,9 +15,7 @@ class ScanAndRescueIT {
     void aScanFindsTheStuckQueueAndARescueFreesIt(@TempDir Path saved) throws Exception {
         try (StockCluster cluster = Scene.quick("5.5.0").start();
                 Scene scene = new Scene(cluster, "alerts", saved)) {
-            scene.send(scene.small("before"), scene.large("stuck"), scene.small("after"));
-            scene.startConsumer();
-            scene.awaitStuck("stuck", 1);
+            scene.stickOn(scene.small("before"), scene.large("stuck"), scene.small("after"));
 
             Run scan = scene.scan();
             assertThat(scan.out).as(scan.err).startsWith("STUCK: 1 of").contains("queue 0, offset 1");
@@ -29,7 +27,7 @@ class ScanAndRescueIT {
             assertThat(rescue.exitCode).isZero();
             assertThat(scene.awaitProcessed("stuck").getBody()).asString(UTF_8).isEqualTo("body of stuck");
             Wait.until("the queue to drain", () -> scene.committed() == 3);
-            assertThat(scene.scan().exitCode).isZero();
+            Wait.until("the copy to be committed", () -> scene.scan().exitCode == 0);
         }
     }
 }

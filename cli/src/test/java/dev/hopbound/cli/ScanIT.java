@@ -323,7 +323,7 @@ class ScanIT {
 
     @Test
     void saysHowFarItGotWhenTimeRunsOut() {
-        // The watch uses up the time, once the scan has got far enough to have a queue to watch.
+        // The watch uses up the time, unless the scan is still connecting when it ends.
         Run run = Run.withShortTimeout(2, "reached after", seconds -> scan("--watch", "600", "--timeout", seconds));
 
         assertThat(run.err).containsPattern("The time limit was reached after 0 of \\d+ topics. Raise --timeout");

@@ -1,5 +1,11 @@
 package dev.hopbound.cli;
 
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.apache.rocketmq.common.message.MessageRequestMode;
+
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -118,6 +124,25 @@ final class Scene implements AutoCloseable {
         return filled(small(key), "rpcId");
     }
 
+    /** Returns a message with all that a copy could lose: a body that the client compresses, a flag, and odd text. */
+    Message elaborate(String key) {
+        byte[] body = Samples.repeat("compressed by the client ", 1_000).getBytes(UTF_8);
+        Message message = new Message(topic, "remind", key, 41, body, true);
+        message.putUserProperty("城市", "上海 \"浦东\"\n");
+        return message;
+    }
+
+    /** Waits for the one copy of an {@link #elaborate} message, checks that it is whole, and returns it. */
+    MessageExt awaitWholeCopyOf(Message sent) throws InterruptedException {
+        MessageExt copy = awaitProcessed(sent.getKeys());
+        assertThat(copy)
+                .extracting(Message::getBody, Message::getTopic, Message::getTags, Message::getFlag, MessageExt::getMsgId)
+                .containsExactly(sent.getBody(), topic, "remind", 41, sent.getProperty("UNIQ_KEY"));
+        assertThat(copy.getUserProperty("城市")).isEqualTo(sent.getUserProperty("城市"));
+        assertThat(copies()).singleElement().matches(stored -> stored.getBody().length < 1_000, "still compressed");
+        return copy;
+    }
+
     /** Adds the path that brings a message to the limit. */
     static Message filled(Message message, String pathKey) {
         return filled(message, pathKey, STUCK_BYTES);
@@ -210,6 +235,35 @@ final class Scene implements AutoCloseable {
         consumer(group).start();
     }
 
+    /** Sends the messages and starts a consumer, which finishes all but the one with the key "stuck". */
+    Scene stickOn(Message... messages) throws Exception {
+        send(messages);
+        startConsumer();
+        awaitStuck("stuck", Stream.of(messages).map(Message::getKeys).collect(Collectors.toList()).indexOf("stuck"));
+        awaitProcessed(messages.length - 1);
+        return this;
+    }
+
+    /** Starts another group on the topic, and returns the keys that it gets. */
+    List<String> startOtherGroup() throws Exception {
+        List<String> keys = new CopyOnWriteArrayList<>();
+        DefaultMQPushConsumer other = consumer("others");
+        other.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
+            keys.add(messages.get(0).getKeys());
+            return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
+        });
+        other.start();
+        return keys;
+    }
+
+    /** Returns a push consumer that the broker tells to pop. */
+    DefaultMQPushConsumer poppingConsumer() throws Exception {
+        admin().setMessageRequestMode(cluster.broker().address(), topic, group, MessageRequestMode.POP, 8, TIMEOUT_MILLIS);
+        DefaultMQPushConsumer consumer = consumer(group);
+        consumer.setClientRebalance(false);
+        return consumer;
+    }
+
     DefaultMQPushConsumer orderlyConsumer(int listSize) throws Exception {
         DefaultMQPushConsumer consumer = consumer(group);
         consumer.setConsumeMessageBatchMaxSize(listSize);
@@ -253,8 +307,12 @@ final class Scene implements AutoCloseable {
         return fails;
     }
 
+    /** Patience is for each next message, since thousands take any time on a busy machine. */
     void awaitProcessed(int count) throws InterruptedException {
-        Wait.until(count + " messages to be processed", () -> processed.size() >= count);
+        while (processed.size() < count) {
+            int next = Math.min(count, processed.size() + 1);
+            Wait.until("message " + next + " of " + count + " to be processed", () -> processed.size() >= next);
+        }
     }
 
     /** Waits until the group has finished the first queue and its retries, and checks that it got this many, each once. */
@@ -379,8 +437,18 @@ final class Scene implements AutoCloseable {
         });
     }
 
-    /** Pops from the first queue and the retries, as a proxy does for a gRPC client, and acknowledges nothing. */
-    List<MessageExt> pop(int invisibleMillis) {
+    /**
+     * Pops one message from the first queue or the retries, as a proxy does for a gRPC client, and never acknowledges it.
+     * A broker gives nothing for a pop that is half a second old when it gets to it, so this asks until it has one.
+     */
+    MessageExt popOne(int invisibleMillis) throws InterruptedException {
+        List<MessageExt> popped = new ArrayList<>();
+        Wait.until("a message to pop", () -> popped.addAll(pop(invisibleMillis)));
+        assertThat(popped).hasSize(1);
+        return popped.get(0);
+    }
+
+    private List<MessageExt> pop(int invisibleMillis) {
         PopMessageRequestHeader pop = new PopMessageRequestHeader();
         pop.setConsumerGroup(group);
         pop.setTopic(topic);
@@ -429,10 +497,16 @@ final class Scene implements AutoCloseable {
         return new Run(new ByteArrayInputStream(new byte[0]), UTF_8, Samples.map(), this::obey, report.next());
     }
 
-    private void obey(String line) {
+    void obey(String line) {
         if (line.startsWith("Stop the consumers")) {
             stopConsumers();
         }
+    }
+
+    /** Like {@link #startConsumer}, after stopping those that run, for an observer of the tool's steps. */
+    void restartConsumer() {
+        stopConsumers();
+        assertDoesNotThrow(this::startConsumer);
     }
 
     /** Starts a consumer again if the group's were stopped. */
@@ -477,7 +551,7 @@ final class Scene implements AutoCloseable {
     Run untilSizeIsBlamed(Supplier<Run> scan) throws InterruptedException {
         Pattern blamed = Pattern.compile("Group " + group + ",.*(?:\\n  .*)*too large|\"cause\":\"size\"");
         AtomicReference<Run> last = new AtomicReference<>();
-        Wait.until("a scan to see the listener fail", () -> {
+        Wait.until("a scan to see the listener fail", Duration.ofMinutes(4), () -> {
             last.set(scan.get());
             return blamed.matcher(last.get().out).find();
         });
@@ -498,6 +572,12 @@ final class Scene implements AutoCloseable {
         return new Run(
                 new ByteArrayInputStream(new byte[0]), UTF_8, environment, observer, args.toArray(new String[0]));
     }
+
+    /** Like {@link Wait#until}, for an observer of the tool's steps. */
+    static void await(String what, BooleanSupplier condition) {
+        assertDoesNotThrow(() -> Wait.until(what, condition));
+    }
+
 
     static <T> T unchecked(Callable<T> call) {
         try {

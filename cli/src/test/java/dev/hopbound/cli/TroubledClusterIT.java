@@ -1,5 +1,7 @@
 package dev.hopbound.cli;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.broker.BrokerSetup;
@@ -41,12 +43,7 @@ class TroubledClusterIT {
                     line -> {
                         if (line.startsWith("Watching")) {
                             int seen = cluster.broker().log().length();
-                            Scene.unchecked(() -> {
-                                Wait.until(
-                                        "the broker to hang up",
-                                        () -> cluster.broker().log().indexOf("IDLE exception", seen) >= 0);
-                                return null;
-                            });
+                            Scene.await("the broker to hang up", () -> cluster.broker().log().indexOf("IDLE exception", seen) >= 0);
                         }
                     },
                     "--watch",
@@ -102,10 +99,7 @@ class TroubledClusterIT {
                         .setting("flushConsumerOffsetInterval", 600_000)
                         .start();
                 Scene scene = new Scene(cluster, "crashed", saved)) {
-            scene.send(scene.large("stuck"), scene.small("after"));
-            scene.startConsumer();
-            scene.awaitStuck("stuck", 0);
-            scene.awaitProcessed("after");
+            scene.stickOn(scene.large("stuck"), scene.small("after"));
             Path offsets = cluster.broker().home().resolve("store/config/consumerOffset.json");
             Wait.until("the broker to save offsets", () -> Files.exists(offsets));
 
@@ -113,14 +107,9 @@ class TroubledClusterIT {
                     line -> {
                         if (line.startsWith("Moved")) {
                             cluster.broker().kill();
-                            Scene.unchecked(() -> {
-                                cluster.broker().start();
-                                return null;
-                            });
+                            assertDoesNotThrow(() -> cluster.broker().start());
                         }
-                    },
-                    "--timeout",
-                    "120");
+                    }, "--timeout", "120");
 
             assertThat(run.out).as(run.err).startsWith("STUCK").containsPattern("did not stay moved|not seen to last");
             assertThat(run.exitCode).isEqualTo(1);
