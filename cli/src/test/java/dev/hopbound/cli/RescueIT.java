@@ -643,7 +643,7 @@ Run run = scene.untilSizeIsBlamed(scene::scan);
             assertThat(run.exitCode).isEqualTo(1);
             assertThat(scene.scan().out)
                     .contains("queue 0, offset 1", "Size is not the cause", "a rescue would not help", "\nTopics: 0 of")
-                    .doesNotContain("\nOK:", "Next");
+                    .doesNotContain("\nOK:", "Next", "after Hopbound");
 
             Run unnamed = Run.of("scan", "-n", cluster.nameServerAddress(), "-t", scene.topic, "--watch", "0");
             assertThat(unnamed.exitCode).as("%s", unnamed).isEqualTo(key.equals("unattended") ? 0 : 1);
