@@ -1,5 +1,8 @@
 package dev.hopbound.cli.cluster;
 
+import java.util.Properties;
+import org.apache.rocketmq.common.MixAll;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.cli.Samples;
@@ -56,6 +59,17 @@ class ResponseTest {
         assertThat(stored.properties).isEqualTo(message.getProperties());
         assertThat(stored.envelope.offsetId)
                 .isEqualTo(MessageDecoder.decode(record(message)).getMsgId());
+    }
+
+    @Test
+    void readsTheSettingsOfABrokerOnWindows() {
+        Properties settings = new Properties();
+        settings.putAll(Samples.map("storePathRootDir", "C:\\Users\\user\\store", "rocketmqHome", "D:\\", "popPollingMapSize", "100000", "useServerSideResetOffset", "true", "flushConsumerOffsetInterval", "7000"));
+
+        Abilities abilities = Abilities.read(MixAll.properties2String(settings));
+
+        assertThat(abilities.movesRunningGroups).isTrue();
+        assertThat(abilities.savesOffsetsEvery).hasSeconds(7);
     }
 
     @Test
