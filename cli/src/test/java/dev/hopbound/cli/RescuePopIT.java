@@ -1,5 +1,12 @@
 package dev.hopbound.cli;
 
+import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumerData;
+import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumeType;
+import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
+import org.apache.rocketmq.remoting.protocol.heartbeat.HeartbeatData;
+import org.apache.rocketmq.remoting.protocol.filter.FilterAPI;
+import org.apache.rocketmq.common.filter.ExpressionType;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -123,6 +130,34 @@ assertThat(scene.rescue("--apply").out).startsWith("OK");
     }
 
     @Test
+    void aTagIsNotCutSinceTheGroupPopsItsRetriesByIt() throws Exception {
+        try (Scene scene = new Scene(cluster, "tagged", saved)) {
+            Message message = scene.small("stuck");
+            message.setTags(Samples.repeat("t", 32_600));
+            failPop(scene, message);
+
+            Run run = scene.apply("--trim", "TAGS=100");
+
+            assertRefusedForTheFilter(run, scene);
+        }
+    }
+
+    @Test
+    void underAnSqlFilterNoPropertyIsCutAndNoCutIsSuggested() throws Exception {
+        try (Scene scene = new Scene(cluster, "selected", saved)) {
+            Message message = scene.small("stuck");
+            message.putUserProperty("history", Samples.repeat("x", 32_580));
+            failPop(scene, message);
+            assertThat(scene.rescue("--trim", "history=100").out).as("with no filter").contains("PLANNED");
+
+            subscribeAsAProxyDoes(scene, "history IS NOT NULL");
+
+            assertRefusedForTheFilter(scene.apply("--trim", "history=100"), scene);
+            assertRefusedForTheFilter(scene.apply(), scene);
+        }
+    }
+
+    @Test
     void aStoppedGroupThatHasPoppedIsNotMovedPastAMessage() throws Exception {
         try (Scene scene = new Scene(cluster, "paused", saved)) {
             scene.commitRetries();
@@ -188,6 +223,32 @@ assertThat(scene.rescue("--apply").out).startsWith("OK");
             assertThat(run.out).startsWith("INCOMPLETE");
             assertThat(run.exitCode).isEqualTo(2);
         }
+    }
+
+    private static void failPop(Scene scene, Message message) throws Exception {
+        scene.commitRetries();
+        scene.send(message);
+        scene.popOne(1_000);
+        awaitFailedRevival(cluster, scene);
+    }
+
+    /** A proxy in the broker's process lists its gRPC clients with their filters, and with no retry topic. */
+    private static void subscribeAsAProxyDoes(Scene scene, String sql) throws Exception {
+        ConsumerData consumer = new ConsumerData();
+        consumer.setGroupName(scene.group);
+        consumer.setConsumeType(ConsumeType.CONSUME_PASSIVELY);
+        consumer.setMessageModel(MessageModel.CLUSTERING);
+        consumer.getSubscriptionDataSet().add(FilterAPI.build(scene.topic, sql, ExpressionType.SQL92));
+        HeartbeatData heartbeat = new HeartbeatData();
+        heartbeat.setClientID("host@1@0@grpc");
+        heartbeat.getConsumerDataSet().add(consumer);
+        scene.admin().sendHeartbeat(cluster.broker().address(), heartbeat, Scene.TIMEOUT_MILLIS);
+    }
+
+    private static void assertRefusedForTheFilter(Run run, Scene scene) {
+        assertThat(run.out).as(run.err).contains("REFUSED", "The group's filter may read a property").doesNotContain("Next");
+        assertThat(run.exitCode).isEqualTo(1);
+        assertThat(cluster.broker().storedMessages(scene.popRetryTopic())).isEmpty();
     }
 
     private static void awaitFailedRevival(StockCluster cluster, Scene scene) throws InterruptedException {

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses a plan with a copy that is too large, and finds the path keys and trim rules with which it would fit. */
 final class Fit {
-    private final Judge judge;
+    private static final String FILTERED = "The group's filter may read a property that --trim would cut, and then pass over the copy.";
+
+private final Judge judge;
     private final Trims given;
 
     Fit(Judge judge, Trims given) {
@@ -27,6 +29,10 @@ final class Fit {
     }
 
     void check(Plan plan) {
+if (plan.copies.stream().flatMap(copy -> copy.cutKeys.stream()).anyMatch(plan.filteredOn)) {
+plan.refuse(FILTERED, Remedy.NONE);
+return;
+}
         List<Copy> unfit = plan.copies.stream().filter(copy -> !copy.fits()).collect(Collectors.toList());
         if (unfit.isEmpty()) {
             return;
@@ -49,11 +55,15 @@ final class Fit {
             return;
         }
 
-        plan.refuse(
-                sizeOf(first) + "The application's own properties are changed only if you say so. Add"
+        List<String> cut = keysCutBy(trims, plan);
+if (cut.stream().anyMatch(plan.filteredOn)) {
+plan.refuse(sizeOf(first) + FILTERED, Remedy.NONE);
+return;
+}
+String names = cut.stream().map(key -> "'" + Terminal.shorten(key) + "'").collect(Collectors.joining(", "));
+plan.refuse(sizeOf(first) + "The application's own properties are changed only if you say so. Add"
                         + trims.asOptions()
-                        + " to cut the middle out of " + keysCutBy(trims, plan)
-                        + " in the copy. The saved original stays whole.",
+                        + " to cut the middle out of " + names + " in the copy. The saved original stays whole.",
                 Remedy.trimming(pathKeys, trims));
     }
 
@@ -94,12 +104,10 @@ final class Fit {
     }
 
     /** A rule that ends in a star can reach more keys than the one that it was made for. */
-    private String keysCutBy(Trims trims, Plan plan) {
+    private List<String> keysCutBy(Trims trims, Plan plan) {
         Library library = new Library(given.and(trims));
         return plan.copies.stream()
                 .flatMap(copy -> new Copy(copy.original, library).cutKeys.stream())
-                .distinct()
-                .map(key -> "'" + Terminal.shorten(key) + "'")
-                .collect(Collectors.joining(", "));
+                .distinct().collect(Collectors.toList());
     }
 }

@@ -1,5 +1,8 @@
 package dev.hopbound.cli.rescue;
 
+import dev.hopbound.cli.cluster.StoredMessage.Envelope;
+import java.util.function.Predicate;
+
 import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Holding;
 import dev.hopbound.cli.cluster.StoredMessage;
@@ -76,6 +79,9 @@ final class Plan {
     int oversizedFurtherOn;
     int copiesSent;
     int copiesFound;
+
+    /** The keys that the group's filter may read on the copy, so that no trim rule may cut them. */
+    Predicate<String> filteredOn = key -> false;
 
     @Nullable
     Checkpoint checkpoint;

@@ -281,10 +281,6 @@ final class Planner {
         // A group pops its retries with the filter that it has for the topic.
         Connections connections = progress.connectionsTo(queue.broker);
         boolean bySql = connections.topics.stream().anyMatch(connections::filtersBySql);
-        if (plan.copies.stream().flatMap(copy -> copy.cutKeys.stream()).anyMatch(key -> bySql || key.equals("TAGS"))) {
-            plan.refuse(
-                    "The group's filter may read a property that --trim would cut, and then pass over the copy.",
-                    Remedy.NONE);
-        }
+        plan.filteredOn = key -> bySql || key.equals("TAGS");
     }
 }
