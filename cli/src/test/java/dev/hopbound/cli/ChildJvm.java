@@ -12,13 +12,17 @@ final class ChildJvm {
 
     static Process start(Path ledger, String... arguments) throws IOException {
         String java = Paths.get(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder child = new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.home=" + ledger.getParent());
+        ProcessBuilder child = new ProcessBuilder(
+                java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.home=" + ledger.getParent());
         Collections.addAll(child.command(), arguments);
-        return child.redirectErrorStream(true).redirectOutput(ledger.resolveSibling("consumer.log").toFile()).start();
+        return child.redirectErrorStream(true)
+                .redirectOutput(ledger.resolveSibling("consumer.log").toFile())
+                .start();
     }
 
     /** Returns the jar or folder that a class was loaded from. */
     static Path homeOf(Class<?> type) throws URISyntaxException {
-        return Paths.get(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        return Paths.get(
+                type.getProtectionDomain().getCodeSource().getLocation().toURI());
     }
 }

@@ -6,7 +6,6 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.Collections;
 import org.apache.rocketmq.client.apis.ClientConfiguration;
@@ -24,16 +23,15 @@ final class GrpcConsumer {
     /** Starts one that ends when its input does. */
     static Process start(String endpoint, String group, String topic, Path ledger) throws Exception {
         Path client = ChildJvm.homeOf(ClientServiceProvider.class);
-return ChildJvm.start(ledger,
-                        
-                        "-cp",
-                        client + File.pathSeparator + System.getProperty("java.class.path"),
-                        GrpcConsumer.class.getName(),
-                        endpoint,
-                        group,
-                        topic,
-                        ledger.toString())
-                ;
+        return ChildJvm.start(
+                ledger,
+                "-cp",
+                client + File.pathSeparator + System.getProperty("java.class.path"),
+                GrpcConsumer.class.getName(),
+                endpoint,
+                group,
+                topic,
+                ledger.toString());
     }
 
     public static void main(String[] args) throws Exception {

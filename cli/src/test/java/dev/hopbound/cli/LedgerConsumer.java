@@ -9,7 +9,6 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.Properties;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
@@ -25,21 +24,20 @@ final class LedgerConsumer {
     /** Starts one with the client of the cluster's version. It shuts down in order when its input ends. */
     static Process start(StockCluster cluster, Scene scene, Path ledger) throws Exception {
         Path classes = ChildJvm.homeOf(LedgerConsumer.class);
-return ChildJvm.start(ledger,
-                        "-XX:+IgnoreUnrecognizedVMOptions",
-                        "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                        
-                        "-Drocketmq.client.rebalance.waitInterval=500",
-                        "-Dcom.rocketmq.remoting.client.connect.timeout=30000",
-                        "-Drmq.logback.configurationFile=" + LedgerConsumer.class.getResource("/rmq.logback.xml"),
-                        "-cp",
-                        StockJars.classPath(cluster.version()) + File.pathSeparator + classes,
-                        Main.class.getName(),
-                        cluster.nameServerAddress(),
-                        scene.group,
-                        scene.topic,
-                        ledger.toString())
-                ;
+        return ChildJvm.start(
+                ledger,
+                "-XX:+IgnoreUnrecognizedVMOptions",
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "-Drocketmq.client.rebalance.waitInterval=500",
+                "-Dcom.rocketmq.remoting.client.connect.timeout=30000",
+                "-Drmq.logback.configurationFile=" + LedgerConsumer.class.getResource("/rmq.logback.xml"),
+                "-cp",
+                StockJars.classPath(cluster.version()) + File.pathSeparator + classes,
+                Main.class.getName(),
+                cluster.nameServerAddress(),
+                scene.group,
+                scene.topic,
+                ledger.toString());
     }
 
     /** It uses only what every version of the client has. */

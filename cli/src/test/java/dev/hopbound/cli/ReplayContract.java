@@ -25,7 +25,6 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageExt;
-import org.apache.rocketmq.common.message.MessageRequestMode;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -78,7 +77,9 @@ abstract class ReplayContract {
 
             assertThat(run.out).as(run.err).startsWith("REPLAYED");
             assertThat(run.exitCode).isZero();
-            assertThat(scene.awaitWholeCopyOf(message).getProperties()).containsKey("hopbound-parked-at").doesNotContainKeys("HOPBOUND_DEAD_LETTER", "DELAY");
+            assertThat(scene.awaitWholeCopyOf(message).getProperties())
+                    .containsKey("hopbound-parked-at")
+                    .doesNotContainKeys("HOPBOUND_DEAD_LETTER", "DELAY");
             scene.assertEachProcessedOnce(1);
 
             Run again = scene.replay("--chain", "Loop-1", "--apply");
@@ -197,7 +198,7 @@ abstract class ReplayContract {
         assumeTrue(version().startsWith("5."), "RocketMQ 4 has no pop");
         try (Scene scene = scene("popping")) {
             scene.send(inChain("Loop", scene.small("looping")));
-RocketMqTracing tracing = parking(scene.poppingConsumer(), "Loop");
+            RocketMqTracing tracing = parking(scene.poppingConsumer(), "Loop");
             assertThat(awaitLetters(scene, 1).get(0).getProperties()).containsKey("HOPBOUND_DEAD_LETTER");
             release(tracing);
 

@@ -15,15 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
-import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
-import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.AfterAll;
@@ -176,7 +172,8 @@ abstract class RescueContract {
             scene.orderlyConsumer(3).start();
             scene.awaitStuck("stuck", 0);
 
-            JsonObject found = scene.untilSizeIsBlamed(() -> scene.scan("--json")).first("stuck");
+            JsonObject found =
+                    scene.untilSizeIsBlamed(() -> scene.scan("--json")).first("stuck");
             assertThat(found.get("offset").getAsInt()).isEqualTo(1);
             assertThat(found.get("cause").getAsString()).isEqualTo("size");
 

@@ -172,7 +172,6 @@ class RescueGrowthIT {
         return message;
     }
 
-
     /** Runs a printed command as an operator would, in the C locale, and returns all that it says. */
     private static String inShell(String command, Path home) throws Exception {
         Path output = home.resolve("shell");

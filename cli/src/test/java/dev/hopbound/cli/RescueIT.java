@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
@@ -91,7 +90,8 @@ class RescueIT extends RescueContract {
             scene.awaitStuck("slow", 0);
 
             Run scan = Run.withShortTimeout(10, "\"cause\"", seconds -> scene.scan("--json", "--timeout", seconds));
-            Run run = Run.withShortTimeout(30, "Why not", seconds -> scene.apply("--allow-repeats", "--timeout", seconds));
+            Run run = Run.withShortTimeout(
+                    30, "Why not", seconds -> scene.apply("--allow-repeats", "--timeout", seconds));
 
             assertThat(scan.first("stuck").get("cause").getAsString()).isEqualTo("size_or_listener");
             assertThat(run.out)
@@ -156,8 +156,8 @@ class RescueIT extends RescueContract {
 
             Run run = scene.run("scan", Samples.map(), line -> {
                 if (line.startsWith("Asking the consumers")) {
-release.countDown();
-Scene.await("the listener to return", () -> scene.committed() == 1);
+                    release.countDown();
+                    Scene.await("the listener to return", () -> scene.committed() == 1);
                 }
             });
 
@@ -199,7 +199,8 @@ Scene.await("the listener to return", () -> scene.committed() == 1);
             Run run = scene.apply(line -> {
                 if (line.startsWith("Saved")) {
                     scene.recovered.addAll(recovering);
-                    Scene.await("the listener to recover", () -> held.getMsgCount().get() == 2 - recovering.size());
+                    Scene.await(
+                            "the listener to recover", () -> held.getMsgCount().get() == 2 - recovering.size());
                 }
             });
 
@@ -223,21 +224,20 @@ Scene.await("the listener to return", () -> scene.committed() == 1);
             scene.awaitProcessed("after");
             ProcessQueue before = heldBy(consumer, scene);
 
-            Run run = scene.apply(
-                    line -> {
-                        if (line.startsWith("Waiting for the move")) {
-                            // The race cannot be timed, so this leaves what it leaves: a consumer that has used up the
-                            // move, and starts over from the old offset.
-                            Scene.await("the consumer to follow", () -> {
-                                ProcessQueue now = heldBy(consumer, scene);
-                                return now != null && !now.equals(before);
-                            });
-                            scene.stopConsumers();
-scene.commit(0);
-scene.restartConsumer();
-                            Scene.await("the repeat", () -> scene.processed("after").size() == 2);
-                        }
+            Run run = scene.apply(line -> {
+                if (line.startsWith("Waiting for the move")) {
+                    // The race cannot be timed, so this leaves what it leaves: a consumer that has used up the
+                    // move, and starts over from the old offset.
+                    Scene.await("the consumer to follow", () -> {
+                        ProcessQueue now = heldBy(consumer, scene);
+                        return now != null && !now.equals(before);
                     });
+                    scene.stopConsumers();
+                    scene.commit(0);
+                    scene.restartConsumer();
+                    Scene.await("the repeat", () -> scene.processed("after").size() == 2);
+                }
+            });
 
             assertThat(run.out)
                     .as(run.err)
@@ -264,7 +264,7 @@ scene.restartConsumer();
             scene.awaitProcessed("fine");
 
             Run run = Run.withShortTimeout(30, "Why not", seconds -> scene.apply("--timeout", seconds));
-assertThat(run.out).as(run.err).contains("REFUSED");
+            assertThat(run.out).as(run.err).contains("REFUSED");
             assertThat(scene.committed()).isZero();
             assertThat(scene.copies()).isEmpty();
 
@@ -319,7 +319,7 @@ assertThat(run.out).as(run.err).contains("REFUSED");
 
             Run run = Run.withShortTimeout(30, "unknown how far", seconds -> scene.apply("--timeout", seconds));
 
-assertThat(run.out).as(run.err).contains("REFUSED", "unknown how far");
+            assertThat(run.out).as(run.err).contains("REFUSED", "unknown how far");
             consumer.resume();
             scene.awaitProcessed(102);
             free(scene);
@@ -605,7 +605,7 @@ assertThat(run.out).as(run.err).contains("REFUSED", "unknown how far");
             consumer.start();
             scene.awaitStuck("stuck", 1);
 
-Run run = scene.untilSizeIsBlamed(scene::scan);
+            Run run = scene.untilSizeIsBlamed(scene::scan);
 
             assertThat(run.out)
                     .as(run.err)
@@ -690,7 +690,6 @@ Run run = scene.untilSizeIsBlamed(scene::scan);
                 .getProcessQueueTable()
                 .get(scene.queue(cluster.broker(), 0));
     }
-
 
     private Scene stuckScene(String name, Path saved) throws Exception {
         Scene scene = new Scene(cluster, name, saved);

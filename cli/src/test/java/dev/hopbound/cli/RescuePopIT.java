@@ -1,12 +1,5 @@
 package dev.hopbound.cli;
 
-import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumerData;
-import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumeType;
-import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
-import org.apache.rocketmq.remoting.protocol.heartbeat.HeartbeatData;
-import org.apache.rocketmq.remoting.protocol.filter.FilterAPI;
-import org.apache.rocketmq.common.filter.ExpressionType;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,11 +12,14 @@ import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.common.filter.ExpressionType;
 import org.apache.rocketmq.common.message.Message;
-import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
-import org.apache.rocketmq.common.message.MessageRequestMode;
+import org.apache.rocketmq.remoting.protocol.filter.FilterAPI;
+import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumeType;
+import org.apache.rocketmq.remoting.protocol.heartbeat.ConsumerData;
+import org.apache.rocketmq.remoting.protocol.heartbeat.HeartbeatData;
+import org.apache.rocketmq.remoting.protocol.heartbeat.MessageModel;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -59,7 +55,7 @@ class RescuePopIT {
     void aPushConsumerThatPopsGetsItOnce() throws Exception {
         try (Scene scene = new Scene(cluster, "popped", saved)) {
             scene.send(scene.large("stuck"), scene.small("after"));
-scene.poppingConsumer().start();
+            scene.poppingConsumer().start();
             awaitFailedRevival(cluster, scene);
             assertThat(scene.processed("stuck")).isEmpty();
 
@@ -69,7 +65,7 @@ scene.poppingConsumer().start();
             assertThat(scene.awaitProcessed("stuck").getTopic()).isEqualTo(scene.topic);
             assertThat(scene.committed()).isEqualTo(2);
             Wait.until("the copy to be acknowledged", () -> scene.scan().exitCode == 0);
-assertThat(scene.rescue("--apply").out).startsWith("OK");
+            assertThat(scene.rescue("--apply").out).startsWith("OK");
             assertThat(scene.copies()).hasSize(1);
         }
     }
@@ -148,7 +144,9 @@ assertThat(scene.rescue("--apply").out).startsWith("OK");
             Message message = scene.small("stuck");
             message.putUserProperty("history", Samples.repeat("x", 32_580));
             failPop(scene, message);
-            assertThat(scene.rescue("--trim", "history=100").out).as("with no filter").contains("PLANNED");
+            assertThat(scene.rescue("--trim", "history=100").out)
+                    .as("with no filter")
+                    .contains("PLANNED");
 
             subscribeAsAProxyDoes(scene, "history IS NOT NULL");
 
@@ -246,7 +244,10 @@ assertThat(scene.rescue("--apply").out).startsWith("OK");
     }
 
     private static void assertRefusedForTheFilter(Run run, Scene scene) {
-        assertThat(run.out).as(run.err).contains("REFUSED", "The group's filter may read a property").doesNotContain("Next");
+        assertThat(run.out)
+                .as(run.err)
+                .contains("REFUSED", "The group's filter may read a property")
+                .doesNotContain("Next");
         assertThat(run.exitCode).isEqualTo(1);
         assertThat(cluster.broker().storedMessages(scene.popRetryTopic())).isEmpty();
     }

@@ -18,7 +18,11 @@ class ScanAndRescueIT {
             scene.stickOn(scene.small("before"), scene.large("stuck"), scene.small("after"));
 
             Run scan = scene.scan();
-            assertThat(scan.out).as(scan.err).startsWith("STUCK: 1 of").contains("queue 0, offset 1").containsPattern("; \\d{3} bytes after Hopbound");
+            assertThat(scan.out)
+                    .as(scan.err)
+                    .startsWith("STUCK: 1 of")
+                    .contains("queue 0, offset 1")
+                    .containsPattern("; \\d{3} bytes after Hopbound");
             assertThat(scan.exitCode).isEqualTo(1);
 
             Run rescue = scene.rescue("--apply");

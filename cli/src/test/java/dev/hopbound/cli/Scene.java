@@ -1,13 +1,8 @@
 package dev.hopbound.cli;
 
-import java.time.Duration;
-import java.util.function.BooleanSupplier;
-import org.apache.rocketmq.common.message.MessageRequestMode;
-
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.google.gson.JsonParser;
 import dev.hopbound.broker.StockBroker;
@@ -18,6 +13,7 @@ import dev.hopbound.rocketmq.RocketMqTracing;
 import java.io.ByteArrayInputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -31,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -53,6 +50,7 @@ import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
+import org.apache.rocketmq.common.message.MessageRequestMode;
 import org.apache.rocketmq.remoting.RPCHook;
 import org.apache.rocketmq.remoting.protocol.RemotingCommand;
 import org.apache.rocketmq.remoting.protocol.RequestCode;
@@ -136,7 +134,8 @@ final class Scene implements AutoCloseable {
     MessageExt awaitWholeCopyOf(Message sent) throws InterruptedException {
         MessageExt copy = awaitProcessed(sent.getKeys());
         assertThat(copy)
-                .extracting(Message::getBody, Message::getTopic, Message::getTags, Message::getFlag, MessageExt::getMsgId)
+                .extracting(
+                        Message::getBody, Message::getTopic, Message::getTags, Message::getFlag, MessageExt::getMsgId)
                 .containsExactly(sent.getBody(), topic, "remind", 41, sent.getProperty("UNIQ_KEY"));
         assertThat(copy.getUserProperty("城市")).isEqualTo(sent.getUserProperty("城市"));
         assertThat(copies()).singleElement().matches(stored -> stored.getBody().length < 1_000, "still compressed");
@@ -239,7 +238,12 @@ final class Scene implements AutoCloseable {
     Scene stickOn(Message... messages) throws Exception {
         send(messages);
         startConsumer();
-        awaitStuck("stuck", Stream.of(messages).map(Message::getKeys).collect(Collectors.toList()).indexOf("stuck"));
+        awaitStuck(
+                "stuck",
+                Stream.of(messages)
+                        .map(Message::getKeys)
+                        .collect(Collectors.toList())
+                        .indexOf("stuck"));
         awaitProcessed(messages.length - 1);
         return this;
     }
@@ -258,7 +262,8 @@ final class Scene implements AutoCloseable {
 
     /** Returns a push consumer that the broker tells to pop. */
     DefaultMQPushConsumer poppingConsumer() throws Exception {
-        admin().setMessageRequestMode(cluster.broker().address(), topic, group, MessageRequestMode.POP, 8, TIMEOUT_MILLIS);
+        admin().setMessageRequestMode(
+                        cluster.broker().address(), topic, group, MessageRequestMode.POP, 8, TIMEOUT_MILLIS);
         DefaultMQPushConsumer consumer = consumer(group);
         consumer.setClientRebalance(false);
         return consumer;
@@ -577,7 +582,6 @@ final class Scene implements AutoCloseable {
     static void await(String what, BooleanSupplier condition) {
         assertDoesNotThrow(() -> Wait.until(what, condition));
     }
-
 
     static <T> T unchecked(Callable<T> call) {
         try {

@@ -1,8 +1,7 @@
 package dev.hopbound.cli;
 
-import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import dev.hopbound.broker.BrokerSetup;
 import dev.hopbound.broker.StockCluster;
@@ -43,7 +42,9 @@ class TroubledClusterIT {
                     line -> {
                         if (line.startsWith("Watching")) {
                             int seen = cluster.broker().log().length();
-                            Scene.await("the broker to hang up", () -> cluster.broker().log().indexOf("IDLE exception", seen) >= 0);
+                            Scene.await(
+                                    "the broker to hang up",
+                                    () -> cluster.broker().log().indexOf("IDLE exception", seen) >= 0);
                         }
                     },
                     "--watch",
@@ -109,7 +110,9 @@ class TroubledClusterIT {
                             cluster.broker().kill();
                             assertDoesNotThrow(() -> cluster.broker().start());
                         }
-                    }, "--timeout", "120");
+                    },
+                    "--timeout",
+                    "120");
 
             assertThat(run.out).as(run.err).startsWith("STUCK").containsPattern("did not stay moved|not seen to last");
             assertThat(run.exitCode).isEqualTo(1);

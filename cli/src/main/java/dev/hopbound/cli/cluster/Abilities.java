@@ -1,20 +1,15 @@
 package dev.hopbound.cli.cluster;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.util.Properties;
-
 /** What a broker can do, by its settings. Trying would not tell: 4.7 never answers a request that it does not know. */
 public final class Abilities {
-private static final Pattern SETTING = Pattern.compile("(?m)^(\\w++)=(.*+)");
+    private static final Pattern SETTING = Pattern.compile("(?m)^(\\w++)=(.*+)");
 
     /** Whether it can move one queue's offset while consumers run. */
     public final boolean movesRunningGroups;
@@ -50,7 +45,9 @@ private static final Pattern SETTING = Pattern.compile("(?m)^(\\w++)=(.*+)");
 
     static Abilities of(Broker broker, Remoting remoting) {
         try {
-            return remoting.ask(new Call(broker.address, Request.GET_BROKER_CONFIG), response -> read(Response.text(response.body)));
+            return remoting.ask(
+                    new Call(broker.address, Request.GET_BROKER_CONFIG),
+                    response -> read(Response.text(response.body)));
         } catch (RefusedException e) {
             // Only ACL 2.0 guards the settings, and every broker that has it can do both by default.
             if (e.code == Response.NO_PERMISSION) {

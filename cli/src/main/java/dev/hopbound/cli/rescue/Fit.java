@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses a plan with a copy that is too large, and finds the path keys and trim rules with which it would fit. */
 final class Fit {
-    private static final String FILTERED = "The group's filter may read a property that --trim would cut, and then pass over the copy.";
+    private static final String FILTERED =
+            "The group's filter may read a property that --trim would cut, and then pass over the copy.";
 
-private final Judge judge;
+    private final Judge judge;
     private final Trims given;
 
     Fit(Judge judge, Trims given) {
@@ -29,10 +30,10 @@ private final Judge judge;
     }
 
     void check(Plan plan) {
-if (plan.copies.stream().flatMap(copy -> copy.cutKeys.stream()).anyMatch(plan.filteredOn)) {
-plan.refuse(FILTERED, Remedy.NONE);
-return;
-}
+        if (plan.copies.stream().flatMap(copy -> copy.cutKeys.stream()).anyMatch(plan.filteredOn)) {
+            plan.refuse(FILTERED, Remedy.NONE);
+            return;
+        }
         List<Copy> unfit = plan.copies.stream().filter(copy -> !copy.fits()).collect(Collectors.toList());
         if (unfit.isEmpty()) {
             return;
@@ -56,12 +57,14 @@ return;
         }
 
         List<String> cut = keysCutBy(trims, plan);
-if (cut.stream().anyMatch(plan.filteredOn)) {
-plan.refuse(sizeOf(first) + FILTERED, Remedy.NONE);
-return;
-}
-String names = cut.stream().map(key -> "'" + Terminal.shorten(key) + "'").collect(Collectors.joining(", "));
-plan.refuse(sizeOf(first) + "The application's own properties are changed only if you say so. Add"
+        if (cut.stream().anyMatch(plan.filteredOn)) {
+            plan.refuse(sizeOf(first) + FILTERED, Remedy.NONE);
+            return;
+        }
+        String names =
+                cut.stream().map(key -> "'" + Terminal.shorten(key) + "'").collect(Collectors.joining(", "));
+        plan.refuse(
+                sizeOf(first) + "The application's own properties are changed only if you say so. Add"
                         + trims.asOptions()
                         + " to cut the middle out of " + names + " in the copy. The saved original stays whole.",
                 Remedy.trimming(pathKeys, trims));
@@ -108,6 +111,7 @@ plan.refuse(sizeOf(first) + "The application's own properties are changed only i
         Library library = new Library(given.and(trims));
         return plan.copies.stream()
                 .flatMap(copy -> new Copy(copy.original, library).cutKeys.stream())
-                .distinct().collect(Collectors.toList());
+                .distinct()
+                .collect(Collectors.toList());
     }
 }

@@ -1,14 +1,12 @@
 package dev.hopbound.cli.rescue;
 
-import dev.hopbound.cli.cluster.StoredMessage.Envelope;
-import java.util.function.Predicate;
-
 import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Holding;
 import dev.hopbound.cli.cluster.StoredMessage;
 import dev.hopbound.cli.stuck.Evidence;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What is to be done about one stuck queue or popped message, and what came of it. */

@@ -1,7 +1,5 @@
 package dev.hopbound.cli.rescue;
 
-import dev.hopbound.cli.cluster.StoredMessage.Envelope;
-
 import dev.hopbound.cli.cluster.Checkpoint;
 import dev.hopbound.cli.cluster.Cluster;
 import dev.hopbound.cli.cluster.ConsumerGroup;

@@ -45,10 +45,13 @@ final class StuckQueue {
         name.describe(report);
         report.fact("Consumer", consumer == null ? "none is known to hold it" : consumer);
         report.fact("Waiting since", since + ", when it was stored");
-        String sizes = Report.format("%s: %,d bytes as stored and %,d as delivered, the largest property is %s",
-message.risk.label(), message.bytes, message.deliveredBytes, Terminal.shorten(message.largestKey));
-boolean shrinks = message.bytesAfterHopbound < message.bytes;
-report.fact("Properties", sizes + (shrinks ? Report.format("; %,d bytes after Hopbound", message.bytesAfterHopbound) : ""));
+        String sizes = Report.format(
+                "%s: %,d bytes as stored and %,d as delivered, the largest property is %s",
+                message.risk.label(), message.bytes, message.deliveredBytes, Terminal.shorten(message.largestKey));
+        boolean shrinks = message.bytesAfterHopbound < message.bytes;
+        report.fact(
+                "Properties",
+                sizes + (shrinks ? Report.format("; %,d bytes after Hopbound", message.bytesAfterHopbound) : ""));
         report.fact("Cause", explanation);
     }
 

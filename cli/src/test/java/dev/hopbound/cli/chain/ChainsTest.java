@@ -74,7 +74,7 @@ class ChainsTest {
         }
 
         assertThat(theChain().get("id").getAsString()).isEqualTo("shop.web^^A41|17");
-assertThat(ChainId.of(stored.get(0).properties, new Library()).inUrl()).isEqualTo("shop.web%5E%5EA41%7C17");
+        assertThat(ChainId.of(stored.get(0).properties, new Library()).inUrl()).isEqualTo("shop.web%5E%5EA41%7C17");
         assertThat(ChainId.names(ChainId.keyOf("shop.web%5E%5EA41%7C17,"), stored.get(0).properties, new Library()))
                 .isTrue();
     }

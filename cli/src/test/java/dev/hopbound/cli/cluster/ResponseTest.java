@@ -1,14 +1,13 @@
 package dev.hopbound.cli.cluster;
 
-import java.util.Properties;
-import org.apache.rocketmq.common.MixAll;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.cli.Samples;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.Properties;
 import org.apache.rocketmq.common.MQVersion;
+import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.common.message.MessageAccessor;
 import org.apache.rocketmq.common.message.MessageDecoder;
 import org.apache.rocketmq.common.message.MessageExt;
@@ -64,7 +63,17 @@ class ResponseTest {
     @Test
     void readsTheSettingsOfABrokerOnWindows() {
         Properties settings = new Properties();
-        settings.putAll(Samples.map("storePathRootDir", "C:\\Users\\user\\store", "rocketmqHome", "D:\\", "popPollingMapSize", "100000", "useServerSideResetOffset", "true", "flushConsumerOffsetInterval", "7000"));
+        settings.putAll(Samples.map(
+                "storePathRootDir",
+                "C:\\Users\\user\\store",
+                "rocketmqHome",
+                "D:\\",
+                "popPollingMapSize",
+                "100000",
+                "useServerSideResetOffset",
+                "true",
+                "flushConsumerOffsetInterval",
+                "7000"));
 
         Abilities abilities = Abilities.read(MixAll.properties2String(settings));
 
