@@ -1,2 +1,2 @@
-/** The command-line tool. Every judgement of size or of a path is the library's. Not API. */
+/** The command-line tool, which is not API. Each command starts at the one public class of its package. */
 package dev.hopbound.cli;

@@ -51,7 +51,7 @@ public final class Chains {
         this.report = report;
     }
 
-    /** Takes the message's hops, and whether the group that was asked about is past it. */
+    /** Adds one message. {@code doneWith} says that the user named a group, and that it is past the message. */
     public void add(StoredMessage message, int hops, boolean doneWith) {
         String topic = message.queue.topic;
         // A retry or a dead letter is the same message again, with what the broker adds.
@@ -105,7 +105,10 @@ public final class Chains {
         dropped.clear();
     }
 
-    /** Ends the sorting, and judges the suspects. It takes a way to read a message again, and the time. */
+    /**
+     * Reads the suspects' messages again from the store, and returns the chains that grow or are long. No more can be
+     * added after it.
+     */
     public ChainFacts measure(BiFunction<Queue, Long, @Nullable StoredMessage> store, long now) {
         recent.values().removeIf(this::setAsideIfSuspect);
         dropLeastSuspect();

@@ -17,7 +17,10 @@ final class Finding {
             .thenComparingDouble(chain -> chain.isGrowing() ? chain.secondsLeft() : -chain.hops)
             .thenComparing(chain -> chain.name.id);
 
-    /** A topic that a loop only feeds now and then has more hops from one visit to the next than the loop's own. */
+    /**
+     * Chooses among one chain's topics that which shows the loop itself. A topic that the loop only feeds now and then
+     * has more hops from one visit to the next.
+     */
     static final Comparator<Finding> MOST_TELLING_FIRST = Comparator.<Finding, Boolean>comparing(
                     chain -> chain.growth == null)
             .thenComparing(chain -> chain.rounds.seen.size() < 2)
@@ -56,7 +59,7 @@ final class Finding {
         hops = last.hops;
     }
 
-    /** Takes the chain's rounds in each topic, its own too. */
+    /** Counts in the chain's rounds in one topic. It is called for each topic, that of {@link #rounds} too. */
     void include(Rounds other) {
         topics.add(other.topic);
         messagesRead += other.messages;

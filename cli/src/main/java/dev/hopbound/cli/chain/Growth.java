@@ -29,7 +29,10 @@ final class Growth {
         bytesPerRound = gains.values().stream().mapToInt(Integer::intValue).sum() / rounds;
     }
 
-    /** Takes the properties of each sighting, and returns null if they do not grow. */
+    /**
+     * Measures the properties of the messages in {@link Rounds#seen}, given in that order. Returns null if they do not
+     * grow.
+     */
     static @Nullable Growth of(Rounds rounds, List<Map<String, String>> messages, Judge judge) {
         Map<String, String> oldest = messages.get(0);
         Map<String, String> newest = messages.get(messages.size() - 1);
@@ -58,7 +61,10 @@ final class Growth {
         return gains.isEmpty() ? null : new Growth(gains, rounds.span());
     }
 
-    /** For a value that is rewritten as it grows. Only a count of hops shows that these are rounds at all. */
+    /**
+     * Judges a value that is written anew each round, by its sizes alone. Where no tracer counts hops, the messages may
+     * not be rounds at all, so it must have risen every time.
+     */
     private static boolean isBeyondChance(int[] sizes, Rounds rounds) {
         return Rounds.rises(sizes) >= (rounds.hopsPerRound() > 0 ? RISES_BEYOND_CHANCE : Rounds.KEPT - 1);
     }

@@ -29,7 +29,7 @@ final class Rounds {
         this.topic = topic;
     }
 
-    /** Takes them in any order. */
+    /** Adds a sighting, in any order. Of several from one round it keeps the largest. */
     void add(Sighting sighting) {
         messages++;
         if (seen.stream().noneMatch(other -> other.isBeside(sighting) && other.bytes >= sighting.bytes)) {
@@ -58,7 +58,7 @@ final class Rounds {
                         || Arrays.stream(newest.largest).anyMatch(key -> grows(sizes(each -> each.sizeOf(key)))));
     }
 
-    /** Takes the size of one value in each round. */
+    /** Returns whether a value grows, given its size in each round. */
     boolean grows(int[] sizes) {
         return sizes[sizes.length - 1] > HARMLESS_BYTES && keepsRising(sizes);
     }
@@ -106,7 +106,10 @@ final class Rounds {
         return hops == 0 ? seen.size() - 1 : (newest().hops - seen.get(0).hops) / (double) hops;
     }
 
-    /** Takes at least two sightings. One long pause, as while the chain was parked, says nothing of its pace. */
+    /**
+     * Needs two sightings or more. It leaves out one long pause, as while the chain was parked, which says nothing of
+     * its pace.
+     */
     double secondsPerRound() {
         long all = Math.max(0, newest().storedAt - seen.get(0).storedAt);
         long longest = 0;

@@ -28,7 +28,7 @@ final class Sighting {
     /** Whether it was too large to go on, and the group that was asked about is past it. */
     final boolean endsChain;
 
-    /** Of the largest values, each as its size and, below that, a hash of its key. */
+    /** The message's largest values. Each has its size in the upper 16 bits, and a hash of its key in the lower. */
     final int[] largest;
 
     private final long logPosition;
@@ -67,8 +67,8 @@ final class Sighting {
     }
 
     /**
-     * Returns whether both stand for one round. A tracer that wrote each its own count, and the same one, saw a fan-out.
-     * Where the count was only copied, or there is none, a message of the same size tells nothing new.
+     * Returns whether both are of one round. That is so for two with the same hops that a tracer numbered apart, as in
+     * a fan-out. Where the count was only copied, or there is none, it is so for two of the same size.
      */
     boolean isBeside(Sighting other) {
         return hops == other.hops && (counter != other.counter || bytes == other.bytes);

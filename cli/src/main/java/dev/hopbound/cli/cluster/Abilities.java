@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a broker can do, by its settings. Trying would not tell: 4.7 never answers a request that it does not know. */
+/**
+ * What a broker can do, as read from its settings. To try a request would not tell, since 4.7 never answers one that it
+ * does not know.
+ */
 public final class Abilities {
     private static final Pattern SETTING = Pattern.compile("(?m)^(\\w++)=(.*+)");
 
@@ -16,7 +19,7 @@ public final class Abilities {
     /** Whether a group can be set up as ordered on it. */
     public final boolean marksOrderedGroups;
 
-    /** How long a moved offset may be in its memory alone. */
+    /** How often it writes offsets to disk. Until it has, a crash undoes a move. */
     public final Duration savesOffsetsEvery;
 
     /** Whether it retries popped messages in topics whose names no sender may use. */
@@ -49,7 +52,7 @@ public final class Abilities {
                     new Call(broker.address, Request.GET_BROKER_CONFIG),
                     response -> read(Response.text(response.body)));
         } catch (RefusedException e) {
-            // Only ACL 2.0 guards the settings, and every broker that has it can do both by default.
+            // Only ACL 2.0 guards the settings, and a broker that new has pop and moves running groups by default.
             if (e.code == Response.NO_PERMISSION) {
                 return new Abilities(Collections.emptyMap(), PopState.UNKNOWN);
             }
@@ -63,7 +66,8 @@ public final class Abilities {
         for (Matcher setting = SETTING.matcher(lines); setting.find(); ) {
             settings.put(setting.group(1), setting.group(2).trim());
         }
-        // A broker also lists whatever its file sets, known or not, so 5.x is told by one that nobody sets.
+        // A 4.x broker also lists unknown names from its file. So 5.x is known by a setting of its own that nobody
+        // writes there.
         boolean isVersion5 = settings.containsKey("popPollingMapSize");
         if (!isVersion5) {
             return new Abilities(settings, PopState.NONE);

@@ -35,9 +35,10 @@ public final class Checkpoint {
     }
 
     /**
-     * Returns the receipts that end the broker's tries. It pairs an acknowledgement only with a checkpoint that is due
-     * at the same time, and the one that it wrote after this one stays out of sight until then. The receipt for this one
-     * comes last, since it hides the message from a later run.
+     * Returns the receipts to acknowledge, so that the broker stops trying to put the message back. An acknowledgement
+     * cancels only a checkpoint with the same due time. The broker's next try already has a checkpoint, which cannot be
+     * read until it is due, so its receipt is worked out here. This checkpoint's own comes last: once that is
+     * acknowledged, a later run no longer finds the message.
      */
     List<String> receipts() {
         long next = invisibleMillis + 1_000L * BACK_OFF[Math.min(failures, BACK_OFF.length - 1)];

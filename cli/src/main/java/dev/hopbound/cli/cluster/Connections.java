@@ -53,7 +53,10 @@ public final class Connections {
         return !clientIds.isEmpty();
     }
 
-    /** Leaves out gRPC clients, which a proxy in the broker's process lists but which never say what they hold. */
+    /**
+     * Returns the ids of the clients that can be asked what they hold. gRPC clients cannot, though a proxy in the
+     * broker's process lists them. A group that reads its retry topic is of remoting clients, whatever their ids.
+     */
     public List<String> answering() {
         boolean push = topics.stream().anyMatch(topic -> topic.startsWith(ConsumerGroup.RETRY_PREFIX));
         return clientIds.stream()

@@ -22,15 +22,19 @@ public final class ConsumerState {
     public final long listSize;
 
     public final long pullSize;
+
+    /** Its {@code pullInterval}. */
     public final Duration betweenPulls;
 
-    /** Null unless they were asked for, and the consumer shows them as the Java client does. */
+    /** Its thread dump. Null if none was asked for, or if the consumer gives none in the Java client's form. */
     public final @Nullable Threads threads;
 
-    /** Whether they were asked for, and are not shown. */
+    /** Whether a thread dump was asked for, and the consumer gave none. */
     public final boolean hidesThreads;
 
     final boolean isPush;
+
+    /** It stops pulling a queue while the offsets that it holds are further apart than this. */
     final long maxSpan;
 
     private final Map<String, Holding> holdings = new HashMap<>();
@@ -82,7 +86,7 @@ public final class ConsumerState {
         return pops;
     }
 
-    /** Returns null if the queue is not its own. */
+    /** Returns null if the queue is not assigned to this consumer. */
     public @Nullable Holding holdingIn(Queue queue) {
         return holdings.get(key(queue.topic, queue.broker.name, queue.id));
     }

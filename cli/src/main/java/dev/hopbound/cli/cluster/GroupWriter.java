@@ -15,14 +15,17 @@ public final class GroupWriter {
         this.group = group.name;
     }
 
-    /** Fails unless the broker's own rules for flushing and replicas were met. */
+    /**
+     * Sends the body and flags of {@code like}. It fails unless the broker has flushed and replicated as it is set up
+     * to.
+     */
     void send(Queue queue, Map<String, String> properties, StoredMessage like, int reconsumeTimes) {
         // The compact form of the request names its fields by letter. ACL 1.0 checks the group only in this form.
         Call send = new Call(queue.broker.address, Request.SEND_MESSAGE_V2)
                 .with("a", group)
                 .with("b", queue.topic)
                 .with("c", "TBW102")
-                // The queues of a topic that this creates.
+                // The number of queues, if this send creates the topic.
                 .with("d", 1)
                 .with("e", queue.id)
                 .with("f", like.envelope.sysFlag & FLAGS_OF_CONTENT)
@@ -33,13 +36,17 @@ public final class GroupWriter {
                 // Neither unit mode nor a batch. RocketMQ 5.2.0 fails if these are left out.
                 .with("k", false)
                 .with("m", false)
-                // The most retries. Whether the message has had too many is for the consumer to say.
+                // The limit on retries. Over it the broker would dead-letter the copy, which is for the consumer to
+                // decide.
                 .with("l", Integer.MAX_VALUE)
                 .withBody(like.body());
         remoting.tell(send);
     }
 
-    /** Ends the broker's tries to put a popped message back, one of which could succeed once it has the plug-in. */
+    /**
+     * Stops the broker trying to put a popped message back. Once it had the plug-in, a try would succeed beside the
+     * copy.
+     */
     public void acknowledge(Checkpoint checkpoint) {
         for (String receipt : checkpoint.receipts()) {
             remoting.tell(new Call(checkpoint.queue.broker.address, Request.ACK_MESSAGE)
@@ -52,7 +59,7 @@ public final class GroupWriter {
 
     /** The broker keeps the offset until a consumer next asks for messages, and then makes it start there. */
     public void moveRunning(Queue queue, long offset) {
-        // A broker that resets by time instead takes these two to mean: leave each queue at its committed offset.
+        // A broker without server-side reset goes by these two fields instead, and for these values changes nothing.
         Call reset = new Call(queue.broker.address, Request.INVOKE_BROKER_TO_RESET_OFFSET)
                 .with("timestamp", -1)
                 .with("isForce", false)
@@ -62,7 +69,7 @@ public final class GroupWriter {
         remoting.tell(reset);
     }
 
-    /** A running consumer would overwrite this. */
+    /** Commits the offset. Only for a stopped group, since a running consumer would overwrite it. */
     public void moveStopped(Queue queue, long offset) {
         remoting.tell(new Call(queue.broker.address, Request.UPDATE_CONSUMER_OFFSET)
                 .with(queue)

@@ -2,7 +2,10 @@ package dev.hopbound.cli.cluster;
 
 import com.google.gson.JsonObject;
 
-/** The messages of one queue that a consumer has pulled and not finished. It tells only how many, and the outer two. */
+/**
+ * The messages of one queue that a consumer has pulled and not finished. It tells only their count, and the first and
+ * last offset.
+ */
 public final class Holding {
     public final ConsumerState consumer;
 

@@ -30,7 +30,7 @@ public final class QueueLock {
         JsonArray names = new JsonArray();
         names.add(name);
         JsonObject json = new JsonObject();
-        // A lock under the group's own name would make the broker dead-letter its retries.
+        // Not the group's own name: a broker takes a group that holds a lock for orderly, and dead-letters its retries.
         json.addProperty("consumerGroup", Store.TOOLS_GROUP);
         json.addProperty("clientId", "hopbound-" + UUID.randomUUID());
         json.add("mqSet", names);

@@ -37,7 +37,10 @@ public final class Remoting implements AutoCloseable {
     private final @Nullable Tls tls;
     private final long deadline;
     private final Map<String, Socket> sockets = new HashMap<>();
-    /** A server that has failed is not waited for again until after a {@link #pause}. */
+    /**
+     * The servers that did not answer. Requests to one fail at once until the next {@link #pause}, so that each does
+     * not wait again.
+     */
     private final Map<String, UnusableInputException> failures = new HashMap<>();
 
     public Remoting(Credentials credentials, @Nullable Tls tls, Duration timeLimit) {

@@ -37,7 +37,7 @@ enum Request {
         return this == UPDATE_CONSUMER_OFFSET || this == INVOKE_BROKER_TO_RESET_OFFSET || this == SEND_MESSAGE_V2;
     }
 
-    /** An ACL takes a retry topic for its group. */
+    /** Returns what an account needs for this request. An ACL checks a retry topic against the group's permissions. */
     String permission(Map<String, String> fields) {
         String named = permission;
         for (Map.Entry<String, String> field : fields.entrySet()) {

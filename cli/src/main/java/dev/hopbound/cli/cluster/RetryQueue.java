@@ -10,11 +10,15 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * The queue through which one group alone is handed a copy of a message. It is on the message's own broker, so the
- * copy lies later in the same log and expires no sooner: while there is an original, the queue tells if it was copied.
+ * The retry queue through which one group alone is handed a copy of a message. It is on the message's own broker, so
+ * the copy lies later in the same log and expires no sooner. As long as the original exists, a search of this queue
+ * therefore tells whether it was copied.
  */
 public final class RetryQueue {
-    /** On a new send these would delay it, hold it for a transaction, or put it where other groups read. */
+    /**
+     * Properties that a broker would act on again: it would delay the copy, hold it for a transaction, or show it to
+     * other groups.
+     */
     private static final List<String> ONCE_ONLY = Arrays.asList(
             "DELAY",
             "TRAN_MSG",
@@ -50,7 +54,10 @@ public final class RetryQueue {
         properties.put("WAIT", "true");
     }
 
-    /** Reads back from the newest as far as those that are older than this message, and returns the end it began at. */
+    /**
+     * Reads all that was stored after {@code oldest}, newest page first. Returns the queue's end, for {@link
+     * #readSince}.
+     */
     public long readBackTo(StoredMessage oldest, Consumer<StoredMessage> consumer) {
         long end = cluster.store.endOffset(queue);
         long first = cluster.store.firstOffset(queue, end);

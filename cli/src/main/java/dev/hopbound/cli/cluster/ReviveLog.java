@@ -19,8 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A 5.x broker's log of popped messages. A pop moves the offset at once. When the message is due again, its checkpoint
- * shows in the log, and its acknowledgement, if any, a second later. The broker copies the others to a retry topic.
+ * A 5.x broker's log of popped messages. A pop moves the group's offset at once, and leaves a {@link Checkpoint} that
+ * shows in this log when the message is due again. Its acknowledgement, if any, shows a second later. The broker copies
+ * each message that has none to a retry topic.
  */
 public final class ReviveLog {
     public static final int NEWEST_READ = 4_096;

@@ -6,7 +6,7 @@ import java.util.List;
 /** Where a topic's queues are. */
 public final class Route {
     public final List<Queue> readable = new ArrayList<>();
-    /** Those that the topic's settings let nobody read, or whose broker is gone, each as a phrase. */
+    /** The queues that cannot be read, each set as a phrase for the report, with the reason. */
     public final List<String> unreadable = new ArrayList<>();
 
     Route() {}

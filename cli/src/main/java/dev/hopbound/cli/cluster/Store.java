@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the messages in queues, as nobody's consumer. */
+/** Reads the messages in queues, without joining a group or committing an offset. */
 public final class Store {
     /** Every broker has this group from the start, so pulling under it creates none. */
     static final String TOOLS_GROUP = "TOOLS_CONSUMER";
@@ -53,8 +53,8 @@ public final class Store {
     }
 
     /**
-     * Returns where to start reading for the message that says that it has this offset. On RocketMQ 5.0.0 and 5.1.0 each
-     * refused send makes the later messages of its queue claim an offset one beyond their place.
+     * Returns the position in the queue from which a read finds the message with this offset. The two are the same,
+     * except on RocketMQ 5.0.0 and 5.1.0: there each refused send puts the offsets of later messages one further ahead.
      */
     public long indexAtOrBefore(Queue queue, long offset) {
         long index = Math.min(offset, endOffset(queue) - 1);

@@ -5,7 +5,9 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A message as the broker stores it. It holds on to the whole response that it came in, until {@link #withoutBody}. */
+/**
+ * A message as the broker stores it. It keeps the whole pull response in memory, which {@link #withoutBody} lets go of.
+ */
 public final class StoredMessage {
     /** The most that a broker adds to a retry, apart from the names of the topic and the group. */
     private static final int ADDED_TO_RETRY = 192;

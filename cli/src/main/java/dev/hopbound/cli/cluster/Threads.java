@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the thread dump of a Java consumer shows of one group. */
 public final class Threads {
-    /** Clients before 4.9 leave the group out of the name, and some later ones cut it short. */
+    /**
+     * A listener's thread. Clients before 4.9 leave the group out of its name, and some later ones cut the group short.
+     */
     private static final Pattern LISTENER =
             Pattern.compile("ConsumeMessageThread_(?:(\\S+)_)?\\d+\\s*TID: (\\d+) STATE");
 

@@ -11,7 +11,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Names the keys that fill a message or grow, and what bounds each. A sentence has no figures, so that a scan tells it once. */
+/**
+ * Names the keys that fill a message or grow, and what bounds each. No sentence has a size in it, so that those on many
+ * messages are equal and a scan prints each once.
+ */
 public final class Advice {
     private static final int MAX_SENTENCES = 8;
     private static final Pattern FROM_FIRST_DIGIT = Pattern.compile("(?s)[0-9].*");

@@ -38,16 +38,16 @@ public final class Library {
 
     /** From this size on, the library watches whether a value grows. It is also the limit that it suggests for one. */
     public static final int LARGE_BYTES = Growth.LARGE_BYTES;
-    /** It watches a key with so many values too. */
+    /** The library also watches a key that has this many values. */
     static final int MANY_VALUES = Growth.MANY_VALUES;
 
     private static final FieldTable DEFAULT_FIELDS = new FieldTable(Dialects.BUILT_IN, Collections.emptyList());
-    /** A rule for all keys spares just those that are RocketMQ's own. */
+    /** Shows which keys are RocketMQ's own, as a rule for all keys spares just those. */
     private static final TrimRules ALL_BUT_ROCKETMQS = TrimRules.parse(
                     "", Collections.singletonList("*=" + TrimRules.MIN_BYTES))
             .on(Medium.ROCKETMQ);
 
-    /** The hooks drop more of a delivery's bookkeeping, but how much depends on what they saw delivered. */
+    /** What a resend through the hooks is sure to lose. Whether it loses more depends on what they saw delivered. */
     private static final List<String> ADDED_BY_CLIENT = Arrays.asList("MIN_OFFSET", "MAX_OFFSET", "CONSUME_START_TIME");
 
     private final HeaderEditor<Map<String, String>> editor;
@@ -148,7 +148,10 @@ public final class Library {
         return treatments;
     }
 
-    /** Returns null for a field that only a trim rule would change. */
+    /**
+     * Returns null for a field that is no tracer's. {@code once} is the key's newest value without repeats, if that is
+     * text.
+     */
     private @Nullable Treatment asTracing(String key, @Nullable String once, Contents contents, CarrierView view) {
         Field field = fields.find(key);
         if (field == null || !(once == null ? field.isAlwaysTracing : view.isTracing(key, once))) {
@@ -185,7 +188,10 @@ public final class Library {
         return Contents.of(resent);
     }
 
-    /** Returns a new map, trimmed and compacted as a consumer's hook would, and with baggage shed to leave this much of the budget. */
+    /**
+     * Returns a new map, trimmed and compacted as a consumer's hook would. Baggage is shed until {@code spare} bytes of
+     * the budget are free.
+     */
     public Map<String, String> compacted(Map<String, String> properties, int spare) {
         Map<String, String> compacted = new LinkedHashMap<>(properties);
         editor.withLimits(PropertyBudget.limits(BUDGET - spare)).compact(compacted);

@@ -129,7 +129,7 @@ public final class Report {
         return exitCode;
     }
 
-    /** One cause often fails many queues. It is told once. */
+    /** Leaves out repeats, since one cause often fails many queues. */
     private static void addBounded(List<String> remarks, String text) {
         if (remarks.size() <= MAX_REMARKS && !remarks.contains(text)) {
             remarks.add(remarks.size() < MAX_REMARKS ? text : "There are more, which are not shown.");

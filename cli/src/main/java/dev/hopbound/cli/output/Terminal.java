@@ -8,7 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The only way out. It escapes what could act on a terminal, and what the terminal's charset cannot show. */
+/**
+ * All output goes through here. It escapes what could act on a terminal, and what the terminal's charset cannot show.
+ */
 public final class Terminal {
     public static final char BAR = '█';
 

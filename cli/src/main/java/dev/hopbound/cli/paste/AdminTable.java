@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** What {@code mqadmin queryMsgByOffset} and {@code queryMsgById} print. */
 final class AdminTable extends Layout {
-    /** Not JSON that merely follows the word. */
+    /** The row's label and its map. A quote after the brace would make it JSON, which another layout reads. */
     private static final Pattern OPENING = Pattern.compile(wrappable("Properties:{") + "(?!\\s*+\")");
 
     private static final String NEXT_ROW = "\\n\\s*+[^\\n}]{0,80}?Message\\hBody\\hPath:";

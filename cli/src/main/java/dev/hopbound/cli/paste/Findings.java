@@ -29,6 +29,7 @@ final class Findings {
     /** The line that is being read. */
     int line = 1;
 
+    /** Whether the user has said, with {@code --properties}, that a map on its own is a message's properties. */
     private final boolean vouched;
     private final Judge judge;
     private final Report report;
@@ -60,7 +61,7 @@ final class Findings {
                         || (setting != Setting.AMONG_TEXT && judge.riskOf(map) != Risk.OK));
     }
 
-    /** Judges a line that only may be the console consumer's. */
+    /** Returns whether a line that merely looks like the output of Kafka's console consumer is taken for a record. */
     boolean acceptsAsRecord(Contents headers, boolean marked) {
         return marked || (headers.count() > 1 && (vouched || judge.riskOf(headers, Limit.KAFKA) != Risk.OK));
     }
@@ -183,7 +184,7 @@ final class Findings {
     void finish(PastedText text) {
         Set<Refusal> refusals = Refusal.allIn(text);
         if (messages > 0) {
-            // The verdict settles that one.
+            // That refusal leaves open whether the properties are the cause, which the message's verdict has now told.
             refusals.remove(Refusal.BODY_OR_PROPERTIES);
         }
         refusals.forEach(refusal -> report.note(refusal.explanation));

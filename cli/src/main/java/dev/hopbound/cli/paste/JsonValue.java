@@ -14,7 +14,10 @@ final class JsonValue extends Layout {
 
     /** No value is looked for before here: it is the rest of a line that held a broken one. */
     private int skippedTo;
-    /** A broken value seemed to reach this far. Up to here a value must end in its line, which keeps time linear. */
+    /**
+     * How far a broken value seemed to reach. A value that starts before here must end in its own line, or the same
+     * text would be searched again and again.
+     */
     private int brokenTo;
 
     JsonValue(Paste paste) {

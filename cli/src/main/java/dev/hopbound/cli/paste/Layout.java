@@ -43,6 +43,7 @@ abstract class Layout {
         return read(start, opening.end());
     }
 
+    /** Reads the message whose opening was matched in this range, and returns where the search goes on. */
     abstract int read(int openingStart, int openingEnd);
 
     final int limitAfter(int position) {

@@ -13,7 +13,7 @@ final class Marks {
             Library.contextKeys().stream().map(Pattern::quote).collect(Collectors.joining("|", "(?i:", ")"));
 
     private static final Pattern ROCKETMQ_KEY = Pattern.compile(OWN + "|WAIT|TAGS|KEYS|DELAY");
-    /** Nobody picks these for a log line, so they show that a map was printed whole. */
+    /** Nobody would choose these keys for a log line, so they show that a map was printed whole. */
     private static final Pattern BOOKKEEPING_KEY = Pattern.compile(
             "WAIT|MIN_OFFSET|MAX_OFFSET|CONSUME_START_TIME|(?:rocketmq_|ROCKET_MQ_|ROCKET_)(?:(?:SYS_)?FLAG|BORN_[A-Z]++)");
 

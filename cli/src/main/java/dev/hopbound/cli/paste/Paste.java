@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Text that someone had at hand. Has each layout read its messages, in the order of the text and in linear time. */
+/**
+ * Pasted text. Each {@link Layout} reads the messages that are printed its way, in the order of the text and in linear
+ * time.
+ */
 public final class Paste {
     static final String CUT_BEFORE_PROPERTIES = "the message is cut off before its properties";
 
@@ -27,7 +30,7 @@ public final class Paste {
     final Findings findings;
     /** What is known of a map that makes up the whole text. */
     private final Setting whole;
-    /** How many JSON strings or CSV cells this text lies within. Its lines are not the input's unless that is none. */
+    /** How many JSON strings or CSV cells this text lies within. Lines are counted only at 0, in the input itself. */
     private final int quoting;
 
     private int countedTo;
@@ -73,7 +76,7 @@ public final class Paste {
     }
 
     private void readAll() {
-        // Of two that open at one position, the first reads.
+        // Where two layouts open at the same position, the earlier in this list reads.
         List<Layout> layouts = Arrays.asList(
                 new MessageStart(this),
                 new AdminTable(this),
@@ -134,7 +137,10 @@ public final class Paste {
         }
     }
 
-    /** Marks a range as understood, and returns its end. A long path in the text before it belongs to no message. */
+    /**
+     * Marks a range as understood, and returns its end. A long path between it and the range before is reported, as it
+     * belongs to no message.
+     */
     int claim(int start, int end) {
         int stray = findings.hasStrayPath() ? -1 : LongPaths.find(text, claimedTo, start);
         if (stray >= 0) {
@@ -164,6 +170,7 @@ public final class Paste {
         return BODY_LABEL.matcher(text.before(position, NEIGHBOURHOOD)).find();
     }
 
+    /** Returns what the text around the map in this range says about it. */
     Setting settingOf(int start, int end, boolean labelled) {
         String before = text.before(start, NEIGHBOURHOOD);
         boolean endsLine = LINE_END.matcher(text).region(end, text.length()).lookingAt();

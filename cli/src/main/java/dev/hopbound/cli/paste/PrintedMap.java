@@ -39,7 +39,10 @@ final class PrintedMap {
         this.recurring = recurringNames(text);
     }
 
-    /** A map has each key once, so a name that keeps coming is in a value, as in a history of errors. */
+    /**
+     * Returns the names that come three times or more. A map has each key once, so these are inside a value, as in a
+     * history of errors.
+     */
     private static Set<String> recurringNames(String text) {
         Map<String, Integer> counts = new HashMap<>();
         for (Matcher next = NEXT_KEY.matcher(text); next.find() && counts.size() < MOST_NAMES_COUNTED; ) {

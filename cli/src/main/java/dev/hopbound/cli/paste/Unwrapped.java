@@ -19,7 +19,10 @@ final class Unwrapped {
         this.breaks = breaks;
     }
 
-    /** A blank at the edge of a line is the text's own, unless there are more, or every line has one. */
+    /**
+     * Joins the lines. A single blank at a line's edge is kept. Several, or one on every line, are an indent or
+     * padding, and go.
+     */
     static Unwrapped of(String wrapped, Consumer<String> doubts) {
         BitSet breaks = new BitSet();
         if (wrapped.indexOf('\n') < 0) {

@@ -1,2 +1,2 @@
-/** Finds messages' properties in text that someone had at hand. */
+/** Finds messages' properties in pasted text, such as a log or the output of a tool. */
 package dev.hopbound.cli.paste;

@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Hands over the letters of one queue. The copies on the broker are the only record of that, so every run sees it. */
+/**
+ * Hands the group a copy of each parked letter of one queue. The copies in its retry queue are the only record of what
+ * was handed over, so a run on any machine knows it.
+ */
 final class Handover {
     /** Why the group would not get a copy, with the remedy. */
     final @Nullable String obstacle;
@@ -25,7 +28,7 @@ final class Handover {
     private final Set<String> copied = new HashSet<>();
     private long searchedTo;
 
-    /** Takes the oldest letter that it will be asked about. */
+    /** Searches for earlier copies of {@code oldest} and of all later letters. */
     Handover(ConsumerGroup group, Letter oldest, Report report) {
         Queue letters = oldest.stored.queue;
         this.retries = new RetryQueue(group, group.retryTopic(), letters.broker);

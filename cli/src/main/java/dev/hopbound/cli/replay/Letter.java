@@ -13,7 +13,10 @@ final class Letter {
     static final String REASON = Bookkeeping.DEAD_LETTER_REASON;
     static final String TOPIC = "RETRY_TOPIC";
 
-    /** On a copy, the {@link #mark} of its letter. It takes less room than the properties that a copy loses. */
+    /**
+     * The property that holds, on a copy, the {@link #mark} of its letter. It takes less room than the properties that
+     * a copy loses.
+     */
     private static final String COPY_OF = Bookkeeping.REPLAY_MARK;
 
     private static final String RETRIES = "RECONSUME_TIME";
@@ -21,7 +24,7 @@ final class Letter {
 
     final StoredMessage stored;
 
-    /** Tells it from all else that its broker has stored, by nothing that a change of master or address alters. */
+    /** Identifies the letter on its broker. It leaves out the broker's address, which changes with the master. */
     final String mark;
 
     Letter(StoredMessage stored) {
@@ -34,8 +37,9 @@ final class Letter {
     }
 
     /**
-     * The reason alone does not tell, since a letter that was sent on by hand keeps it and can then fail for good. But
-     * Hopbound parks with no retries allowed, and RocketMQ has counted none since.
+     * Returns whether Hopbound parked this letter, and not RocketMQ. The reason alone does not tell: a letter that was
+     * sent on by hand keeps it, and can then run out of retries. But Hopbound parks with a limit of 0 retries, and with
+     * a count that is still the broker's.
      */
     static boolean isParked(StoredMessage message) {
         Map<String, String> properties = message.properties;
@@ -50,7 +54,10 @@ final class Letter {
         return retry.properties.get(COPY_OF);
     }
 
-    /** They keep {@code hopbound-parked-at}, from which a limit on hops counts anew. */
+    /**
+     * Returns the properties to send. {@code hopbound-parked-at} stays among them, since a limit on hops counts anew
+     * from it.
+     */
     Map<String, String> propertiesOfCopy() {
         Map<String, String> properties = new LinkedHashMap<>(stored.properties);
         properties.keySet().removeAll(Arrays.asList(REASON, RETRIES, MOST_RETRIES));

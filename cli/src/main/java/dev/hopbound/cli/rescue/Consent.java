@@ -15,7 +15,7 @@ final class Consent {
         this.toCut = toCut;
     }
 
-    /** Refuses a plan that needs more. */
+    /** Refuses a plan that would reorder or repeat messages, unless the operator has accepted that. */
     void check(Plan plan, String whyRepeats) {
         if (plan.ordered && !toReorder) {
             plan.refuse(

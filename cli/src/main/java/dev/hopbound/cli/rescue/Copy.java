@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The smaller message that takes an original's place. It is what a retry would be, had the broker room for one. */
+/** The smaller message that takes an original's place. It looks like a retry of it. */
 final class Copy {
     /** A broker rewrites or drops these when it stores a message. */
     private static final List<String> BROKERS_OWN =
@@ -55,7 +55,10 @@ final class Copy {
         return fitsWithout(Collections.emptyList());
     }
 
-    /** What a retry adds anyway comes out of the reserve, and is not counted. */
+    /**
+     * Returns whether it would fit without these keys. What every retry gains is not counted, as the budget leaves room
+     * for that.
+     */
     boolean fitsWithout(List<String> keys) {
         Map<String, String> counted = new HashMap<>(properties);
         keys.forEach(counted::remove);

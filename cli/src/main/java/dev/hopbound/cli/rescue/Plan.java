@@ -33,7 +33,7 @@ final class Plan {
 
     final StoredMessage stuck;
 
-    /** Of every message before {@link #newOffset} that the group takes and has not finished. */
+    /** One for each message before {@link #newOffset} that the group takes and has not finished. */
     final List<Copy> copies = new ArrayList<>();
 
     /** What keeps the message from being rescued, each with its remedy. */
@@ -62,7 +62,7 @@ final class Plan {
     /** At most this many of the messages that were there when the run began are processed again. */
     long repeats;
 
-    /** At most this many that arrived later are. */
+    /** At most this many of the messages that arrived during the run are processed again. */
     long arrivals;
 
     /** Whether the consumer can have finished messages that came after {@link #end}. */
@@ -95,7 +95,9 @@ final class Plan {
         this.stuck = stuck;
     }
 
-    /** Takes the new offset on over what the consumer has been seen to finish since, and returns whether it did. */
+    /**
+     * Raises the new offset past what the consumer has finished since the plan was made, and returns whether it did.
+     */
     boolean catchUp() {
         if (covered == null
                 || evidence == null
@@ -108,7 +110,7 @@ final class Plan {
         return true;
     }
 
-    /** Takes the end of the queue at the moment from which the consumer gets no more of it. */
+    /** Counts {@link #arrivals}, given the queue's end at the moment of the move or the stop. */
     void countArrivals(long endNow) {
         arrivals = followsTraffic ? Math.max(0, endNow - Math.max(end, newOffset)) : 0;
     }
@@ -118,12 +120,13 @@ final class Plan {
         outcome = Outcome.REFUSED;
     }
 
-    /** Takes a reason that another run can overcome. */
+    /** Records a failure that running the same command again can overcome. */
     void fail(String reason) {
         hinder(reason, Remedy.FINISH);
         outcome = Outcome.FAILED;
     }
 
+    /** Records an obstacle, and leaves the outcome as it is. */
     void hinder(String reason, Remedy remedy) {
         obstacles.add(reason);
         remedies.add(remedy);

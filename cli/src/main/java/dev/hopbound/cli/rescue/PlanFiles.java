@@ -23,8 +23,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a plan that waits for consumers to stop. Once they have, nobody can tell what they had finished, and to start them
- * again would repeat it all. So a run that follows a killed one goes on from this file.
+ * Saves a plan while the run waits for consumers to stop. Only running consumers can tell what they have finished, and
+ * to start them again would repeat it all. So if the run is killed after the stop, the next goes on from the file.
  */
 final class PlanFiles {
     /** In a longer time, the group could have been deployed with another kind of consumer. */

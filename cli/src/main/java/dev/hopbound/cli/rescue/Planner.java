@@ -44,7 +44,7 @@ final class Planner {
         this.report = report;
     }
 
-    /** Takes the evidence of the queue if a push consumer holds an oversized message of it. */
+    /** The evidence is null unless a push consumer holds an oversized message of the queue. */
     Plan plan(Blockage blockage, @Nullable Evidence evidence, Progress progress) {
         Plan plan = new Plan(blockage.message);
         plan.evidence = evidence;
@@ -130,7 +130,8 @@ final class Planner {
                     Remedy.again("once the listener has returned, or you have restarted " + consumer.clientId));
             return;
         }
-        // A broker puts the retries of a group that locks queues among its dead letters.
+        // Orderly consumers must be stopped: while a group locks queues, the broker dead-letters what is sent to its
+        // retry topic.
         plan.consumersRun = cluster.abilitiesOf(queue.broker).movesRunningGroups && !consumer.ordered;
         plan.move = plan.consumersRun ? Move.WHILE_RUNNING : Move.WHILE_STOPPED;
         plan.oldOffset = offsets.committed;
@@ -162,7 +163,10 @@ final class Planner {
                 + " finished behind this message.";
     }
 
-    /** Plans for a concurrent consumer, and returns why messages may repeat, with what would spare them. */
+    /**
+     * Chooses the copies and the new offset for a concurrent consumer. Returns the words for a refusal, in case the
+     * plan has repeats: why it has, and how to avoid them.
+     */
     private String cover(Plan plan, Evidence evidence, Connections connections) {
         Holding failed = evidence.failed;
         List<StoredMessage> held =

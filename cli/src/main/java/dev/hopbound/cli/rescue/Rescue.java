@@ -80,7 +80,7 @@ final class Rescue {
             finder.finish(finder.look(), blockages::add);
         }
         if (!resumed.isEmpty()) {
-            // The earlier run had the consumers stopped.
+            // The earlier run had the consumers stopped, so it is no finding that the other queues have none.
             blockages.removeIf(blockage -> blockage.cause == Cause.NO_CONSUMER && !blockage.oversized);
         }
         pops.find(group, first, blockages::add, copiedPops::add);
@@ -186,7 +186,8 @@ final class Rescue {
             return;
         }
         if (plan.covered != null && plan.repeats == 0) {
-            // The consumer has gone on meanwhile. In a retry queue, it has been given the copies too.
+            // Move past what the consumer has finished while the copies were sent. If the stuck queue is the retry
+            // queue itself, that must include the copies, or the move would deliver them again.
             long end = cluster.store.endOffset(queue);
             evidence.extendTo(end);
             watcher.until(FOR_EVIDENCE, now -> evidence.isComplete());
@@ -200,7 +201,10 @@ final class Rescue {
         steps.move(plan);
     }
 
-    /** Takes a last look, since a message whose listener has recovered needs no copy. If not, it settles the outcome. */
+    /**
+     * Looks once more, since a message whose listener has recovered needs no copy. Where it returns false, it has set
+     * the outcome.
+     */
     private boolean isStillHeld(Plan plan) {
         Progress now = watcher.look();
         Long position = now.positionIn(plan.stuck.queue);

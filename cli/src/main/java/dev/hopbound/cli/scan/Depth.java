@@ -28,7 +28,10 @@ final class Depth {
         return new Depth(USUAL_LEAST, USUAL_MOST);
     }
 
-    /** Returns how many more to read of one of so many queues, given the bytes that its newest messages took. */
+    /**
+     * Returns how many more than {@link #least} to read of a queue. All queues share the spare bytes equally, and this
+     * one's older messages are taken to be as large as its newest.
+     */
     long furtherIn(long queues, long bytesOfNewest) {
         return Math.min(most - least, SPARE_BYTES / queues / Math.max(LEAST_COST, bytesOfNewest / least));
     }

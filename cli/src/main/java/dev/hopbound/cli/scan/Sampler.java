@@ -37,8 +37,8 @@ final class Sampler {
     }
 
     /**
-     * Reads the newest messages of every queue and those that a group has yet to finish, and judges those wanted. One that
-     * is at risk but done with is only counted.
+     * Reads the newest messages of every queue, and up to {@code backlog} more from the position of the slowest group.
+     * It judges those that are {@code wanted}. One at risk that the group is {@code doneWith} is only counted.
      */
     List<TopicSample> sample(
             Collection<String> topics,
@@ -92,7 +92,10 @@ final class Sampler {
                 : cluster.store.messageAt(queue, cluster.store.indexAtOrBefore(queue, offset));
     }
 
-    /** Takes them all before any is read. Otherwise a fast loop's newest rounds would be those of the last queue alone. */
+    /**
+     * Notes the end of every queue before any is read. Otherwise a fast loop's newest rounds would all come from the
+     * last queue.
+     */
     private Map<Queue, Long> endsOf(List<Queue> queues) {
         Map<Queue, Long> ends = new LinkedHashMap<>();
         queues.forEach(

@@ -144,7 +144,10 @@ final class ScanFacts {
         sample.advice.stream().limit(MAX_ADVICE).forEach(advice -> report.line("In " + sample.topic + ": " + advice));
     }
 
-    /** Only the first part speaks for the whole scan, so a later one that found nothing just names its subject. */
+    /**
+     * Returns the first word of a part. Only the first part may say OK, which speaks for the whole scan; a later one
+     * that found nothing starts with its subject.
+     */
     private String verdict(boolean found, String finding, String subject) {
         String nothingFound = hasVerdict ? subject : report.hasErrors() ? "INCOMPLETE" : "OK";
         hasVerdict = true;

@@ -45,9 +45,12 @@ public final class Evidence {
     public boolean passed;
 
     private final Duration steadiness;
-    private @Nullable Run run;
+    private @Nullable Series series;
 
-    /** Takes how long a holding with messages between its first and last must stay the same. */
+    /**
+     * Starts from one look at the consumer. A holding of over two messages counts only once it has stayed the same for
+     * {@code steadiness}.
+     */
     public Evidence(Queue queue, Holding first, long end, Duration steadiness) {
         this.queue = queue;
         this.latest = first;
@@ -61,13 +64,13 @@ public final class Evidence {
         Long position = progress.positionIn(queue);
         passed = position != null && position > latest.first;
         if (offsets == null || holding == null || holding.count == 0 || holding.first != latest.first) {
-            run = null;
+            series = null;
             return;
         }
-        if (run == null || !run.continuesWith(holding, nanos)) {
-            run = new Run(holding, nanos);
+        if (series == null || !series.continuesWith(holding, nanos)) {
+            series = new Series(holding, nanos);
         } else {
-            run.add(offsets, holding, nanos);
+            series.add(offsets, holding, nanos);
         }
         latest = holding;
         hidesThreads |= holding.consumer.hidesThreads;
@@ -80,12 +83,12 @@ public final class Evidence {
     }
 
     boolean hasLostConsumer() {
-        return run == null;
+        return series == null;
     }
 
     /** Returns whether a thread dump could still add something. */
     boolean needsThreads() {
-        return run != null && !passed && !latest.consumer.ordered && !hidesThreads && run.needsThreads();
+        return series != null && !passed && !latest.consumer.ordered && !hidesThreads && series.needsThreads();
     }
 
     /** Returns whether more looks would change nothing about the messages that were there when the looking began. */
@@ -107,14 +110,21 @@ public final class Evidence {
         if (failed == null || !failed.stopsPulling()) {
             return beyond;
         }
-        return run != null && run.lastPullIsKnown ? 0 : Math.min(beyond, failed.consumer.pullSize - 1);
+        return series != null && series.lastPullIsKnown ? 0 : Math.min(beyond, failed.consumer.pullSize - 1);
     }
 
-    /** An unbroken series of looks at one consumer. In each, the broker was asked first. */
-    private final class Run {
+    /**
+     * An unbroken series of looks at one consumer. Each look asks the broker first, so its offsets are never newer than
+     * the holding.
+     */
+    private final class Series {
         private Holding previous;
         private long previousAt;
+
+        /** The consumer is known to have received every message before this offset. */
         private long receivedBefore;
+
+        /** For a consumer that has stopped pulling, whether the broker's pull offset shows where. */
         private boolean lastPullIsKnown;
 
         /** What is held and lies before this offset has failed, and the broker has refused to take it back. */
@@ -124,9 +134,12 @@ public final class Evidence {
         private @Nullable Set<String> neverIdle;
 
         private long inQuestion;
+
+        /** Whether the listener returned between the last two looks, with one message in hand and none to come. */
         private boolean returnedAlone;
         private int orderlyCalls;
 
+        /** The broker's pull offset, until later pulls have shown that its answer arrived. */
         private long claimedByBroker = Long.MAX_VALUE;
         private int pullsSinceClaim;
 
@@ -134,13 +147,21 @@ public final class Evidence {
         private long endAtPull;
 
         private long pullSentBy;
+
+        /** Whether no pull began between the last two looks. */
         private boolean pullStands;
+
+        /**
+         * Whether a thread dump, taken by {@link #pullSentBy}, has shown that the present pull is not waiting in the
+         * client.
+         */
         private boolean pullWasSent;
 
+        /** The latest holding of failed messages, which has been the same since {@link #steadySince}. */
         private @Nullable Holding steady;
         private long steadySince;
 
-        Run(Holding first, long nanos) {
+        Series(Holding first, long nanos) {
             previous = first;
             previousAt = nanos;
         }
@@ -163,7 +184,8 @@ public final class Evidence {
                 learnFromLoneMessage(offsets, holding);
                 learnWhatIsReceived(offsets, holding, nanos);
                 conclude(holding, nanos);
-                // A dump is taken after the holding in the same answer, so it speaks only for later ones.
+                // A consumer takes its thread dump after it has listed the holding, so the dump proves nothing until
+                // the next look.
                 learnFromThreads(holding.consumer.threads, nanos);
             }
             previous = holding;
@@ -216,8 +238,8 @@ public final class Evidence {
                 endAtPull = 0;
                 return;
             }
-            // The broker's answer may be on its way, or lost. It has arrived once a whole later pull has not asked
-            // again.
+            // The broker's pull offset covers an answer that may be on its way, or lost. The answer has arrived once
+            // two more pulls have begun and the offset has not gone back.
             if (offsets.pulled < claimedByBroker || pullsSinceClaim >= 2) {
                 received(offsets.pulled < claimedByBroker ? 0 : claimedByBroker);
                 claimedByBroker = offsets.pulled;
@@ -249,7 +271,8 @@ public final class Evidence {
                 steady = holding;
                 steadySince = nanos;
             }
-            // A small message whose retry a busy broker refused once must not be counted for a large one.
+            // A message between the first and the last may be a small one whose retry a busy broker refused once. It
+            // would soon be gone, so such a holding must stay the same for a while.
             if (holding.count <= 2 || nanos - steadySince >= steadiness.toNanos()) {
                 boolean same = failed != null && failed.isSameAs(holding);
                 finishedBefore = same ? Math.max(finishedBefore, receivedBefore) : receivedBefore;

@@ -39,7 +39,10 @@ public final class FailedPops {
         this.report = report;
     }
 
-    /** Gives those of which the group has no copy, and apart from them those that have one and are still tried. */
+    /**
+     * Gives {@code lost} the messages of which the group has no copy, and {@code copied} those that have one but that
+     * the broker still tries to put back.
+     */
     public void find(ConsumerGroup group, Progress progress, Consumer<Blockage> lost, Consumer<Checkpoint> copied) {
         if (progress.consumersOnlyPull()) {
             return;
@@ -58,7 +61,8 @@ public final class FailedPops {
                 gaps.add(unjudged + ": " + e.getMessage());
             }
         }
-        // A group behind a proxy shows no consumer, so only an offset in the push retry topic speaks against pop.
+        // A gap is an error unless the group is known not to pop. One behind a proxy shows no consumer, so the only
+        // sign of that is an offset in the retry topic of push consumers.
         boolean mayPop =
                 pops || progress.offsets.keySet().stream().noneMatch(queue -> queue.topic.equals(group.retryTopic()));
         gaps.forEach(mayPop ? report::error : report::note);

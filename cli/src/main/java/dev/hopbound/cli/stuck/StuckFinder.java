@@ -121,7 +121,10 @@ public final class StuckFinder {
         return new Blockage(group.name, next.get(0), cause, next.get(0).isOversized(), holding, null);
     }
 
-    /** A consumer that holds nothing may filter the message out by SQL, or have begun at the end of the queue. */
+    /**
+     * Returns whether an idle consumer is right to pass over the message: it filters by SQL, or began at the end of the
+     * queue.
+     */
     private static boolean hasNoUseFor(StoredMessage message, Holding holding, long position, Connections connections) {
         return connections.filtersBySql(message.queue.topic)
                 || (position == 0
@@ -130,7 +133,8 @@ public final class StuckFinder {
     }
 
     private Blockage heldBy(Holding holding, Queue queue, long committed, Connections connections) {
-        // An orderly listener fails a whole list for one member. A concurrent consumer gives the others back.
+        // An orderly listener fails its whole list for one member, so any of them may be the large one. A concurrent
+        // consumer sends the other members back, and holds only those that the broker refuses.
         long listSize = holding.consumer.ordered ? holding.consumer.listSize : 1;
         boolean membersUnknown = listSize > 1 && connections.filtersBySql(queue.topic);
         List<StoredMessage> list =

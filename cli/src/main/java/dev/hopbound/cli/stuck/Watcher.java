@@ -16,7 +16,10 @@ public final class Watcher {
     /** Under traffic, only some looks find the consumer with nothing else in hand. */
     private static final Duration BETWEEN_LOOKS_UNDER_TRAFFIC = Duration.ofMillis(20);
 
-    /** A dump stops the consumer's JVM for a moment, so the pause after one is also some times as long as it took. */
+    /**
+     * The least pause after a thread dump. A dump stops the consumer's JVM, so the pause is also three times as long as
+     * it took.
+     */
     private static final Duration BETWEEN_DUMPS = Duration.ofSeconds(1);
 
     /** Left of the time limit when waiting stops, so that the last look still gets its answers. */
