@@ -21,7 +21,6 @@ public final class GroupOptions extends ClusterOptions {
     @Option(
             names = "--timeout",
             paramLabel = "SECONDS",
-            order = 1,
             description = "Stop after this long and report what was done (default: ${DEFAULT-VALUE}).")
     public int timeoutSeconds = DEFAULT_TIMEOUT_SECONDS;
 
