@@ -6,6 +6,7 @@ import dev.hopbound.internal.path.CallPath;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -61,8 +62,8 @@ public final class Judge {
     /** Returns the path in a dialect's field, or a long one in any other. */
     public @Nullable CallPath pathIn(String key, String value) {
         CallPath known = library.pathIn(key, value);
-        String byShape = known == null ? LongPaths.in(value) : null;
-        return byShape == null ? known : library.pathIn(PLAIN_PATH_KEY, byShape);
+        MatchResult byShape = known == null ? LongPaths.first(value, 0, value.length()) : null;
+        return byShape == null ? known : library.pathIn(PLAIN_PATH_KEY, byShape.group());
     }
 
     /** Returns the keys that {@code otel.hopbound.path.keys} would have to name for every long path to be folded. */

@@ -1,5 +1,8 @@
 package dev.hopbound.cli.judge;
 
+import java.nio.CharBuffer;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +13,7 @@ public final class LongPaths {
     /** Object identifiers can be as long, but have fewer levels. */
     private static final int MIN_LEVELS = 16;
 
+    private static final Pattern NUMBERS = Pattern.compile("[0-9]++(?:[.^~][0-9]++)*+");
     private static final Pattern WHOLE = Pattern.compile("(?:[^|]{1,255}+\\|)?[0-9][0-9.^~]*+");
     private static final Pattern SHORTENED =
             Pattern.compile("[0-9]\\.[0-9]{1,9}+\\.[0-9]{1,9}+\\.?\\h?(?:\\.\\.\\.|…)");
@@ -17,27 +21,21 @@ public final class LongPaths {
     private LongPaths() {}
 
     public static boolean occurIn(String value) {
-        return find(value, 0, value.length()) >= 0;
+        return first(value, 0, value.length()) != null;
     }
 
-    /** Returns where the first long path in this range starts, or -1. */
-    public static int find(CharSequence text, int from, int to) {
-        for (int start = from; start < to; start++) {
-            if (isDigit(text.charAt(start))) {
-                int end = endOf(text, start, to);
-                if (end - start > MAX_HARMLESS_LENGTH && levels(text, start, end) >= MIN_LEVELS) {
-                    return start;
-                }
-                start = end;
+    /** Returns the first long path in this range, or null. */
+    public static @Nullable MatchResult first(CharSequence text, int from, int to) {
+        if (to - from <= MAX_HARMLESS_LENGTH) {
+            return null;
+        }
+        for (Matcher numbers = NUMBERS.matcher(text).region(from, to); numbers.find(); ) {
+            if (numbers.end() - numbers.start() > MAX_HARMLESS_LENGTH
+                    && levelsOf(CharBuffer.wrap(text, numbers.start(), numbers.end())) >= MIN_LEVELS) {
+                return numbers;
             }
         }
-        return -1;
-    }
-
-    /** Returns the first long path in a value, or null. */
-    static @Nullable String in(String value) {
-        int start = find(value, 0, value.length());
-        return start < 0 ? null : value.substring(start, endOf(value, start, value.length()));
+        return null;
     }
 
     /** Returns whether the value holds nothing else, so that folding it would lose nothing of the application's. */
@@ -50,29 +48,7 @@ public final class LongPaths {
         return SHORTENED.matcher(value).find();
     }
 
-    private static int endOf(CharSequence text, int start, int to) {
-        int end = start;
-        while (end < to
-                && (isDigit(text.charAt(end))
-                        || (isSeparator(text.charAt(end)) && end + 1 < to && isDigit(text.charAt(end + 1))))) {
-            end++;
-        }
-        return end;
-    }
-
-    private static int levels(CharSequence text, int start, int end) {
-        int levels = 1;
-        for (int i = start; i < end; i++) {
-            levels += isSeparator(text.charAt(i)) ? 1 : 0;
-        }
-        return levels;
-    }
-
-    private static boolean isDigit(char c) {
-        return c >= '0' && c <= '9';
-    }
-
-    private static boolean isSeparator(char c) {
-        return c == '.' || c == '^' || c == '~';
+    private static long levelsOf(CharSequence path) {
+        return 1 + path.chars().filter(c -> !Character.isDigit(c)).count();
     }
 }

@@ -31,6 +31,7 @@ final class Findings {
 
     /** Whether the user has said, with {@code --properties}, that a map on its own is a message's properties. */
     private final boolean vouched;
+
     private final Judge judge;
     private final Report report;
     private final Consumer<PastedMessage> consumer;

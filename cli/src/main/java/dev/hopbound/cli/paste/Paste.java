@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -142,9 +143,9 @@ public final class Paste {
      * belongs to no message.
      */
     int claim(int start, int end) {
-        int stray = findings.hasStrayPath() ? -1 : LongPaths.find(text, claimedTo, start);
-        if (stray >= 0) {
-            findings.strayPath(quoting > 0 ? findings.line : lineOf(stray));
+        MatchResult stray = findings.hasStrayPath() ? null : LongPaths.first(text, claimedTo, start);
+        if (stray != null) {
+            findings.strayPath(quoting > 0 ? findings.line : lineOf(stray.start()));
         }
         claimedTo = Math.max(claimedTo, end);
         return end;

@@ -137,10 +137,12 @@ public final class Evidence {
 
         /** Whether the listener returned between the last two looks, with one message in hand and none to come. */
         private boolean returnedAlone;
+
         private int orderlyCalls;
 
         /** The broker's pull offset, until later pulls have shown that its answer arrived. */
         private long claimedByBroker = Long.MAX_VALUE;
+
         private int pullsSinceClaim;
 
         /** The end of the queue when the present pull was first seen, if it began during this series. */
@@ -159,6 +161,7 @@ public final class Evidence {
 
         /** The latest holding of failed messages, which has been the same since {@link #steadySince}. */
         private @Nullable Holding steady;
+
         private long steadySince;
 
         Series(Holding first, long nanos) {
