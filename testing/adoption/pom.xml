@@ -196,6 +196,12 @@
           <scope>provided</scope>
         </dependency>
         <dependency>
+          <groupId>org.apache.dubbo</groupId>
+          <artifactId>dubbo</artifactId>
+          <version>3.3.7</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
           <groupId>io.projectreactor</groupId>
           <artifactId>reactor-core</artifactId>
           <version>3.6.18</version>
@@ -241,6 +247,7 @@
                     <root>${project.basedir}/projects/minimal/src/main/java</root>
                     <root>${project.basedir}/projects/sdk/src/main/java</root>
                     <root>${project.basedir}/projects/grpc/src/main/java</root>
+                    <root>${project.basedir}/projects/handover/src/main/java</root>
                     <root>${project.basedir}/projects/proxy/src/main/java</root>
                     <root>${project.basedir}/projects/agent/src/main/java</root>
                     <root>${project.basedir}/projects/spring-boot/src/main/java</root>

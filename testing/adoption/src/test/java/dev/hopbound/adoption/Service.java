@@ -69,6 +69,13 @@ final class Service implements AutoCloseable {
         return this;
     }
 
+    /** Has another JDK compile and run one source file, which may then use what the build's JDK lacks. */
+    Service runningSource(String file, String jdk) {
+        main = List.of(Path.of(file).toAbsolutePath().toString());
+        javaHome = jdk;
+        return this;
+    }
+
     Service onJava17() {
         javaHome = System.getProperty("java.home");
         return this;
