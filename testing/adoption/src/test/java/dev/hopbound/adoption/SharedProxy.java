@@ -14,7 +14,7 @@ final class SharedProxy implements AutoCloseable {
     private static final String CONFIG = """
             {"rocketMQClusterName": "DefaultCluster", "namesrvAddr": "%s", "localServeAddr": "127.0.0.1",
              "useEndpointPortFromRequest": true, "grpcClientConsumerMinLongPollingTimeoutMillis": 1000,
-             "minInvisibleTimeMillsForRecv": 1000}
+             "minInvisibleTimeMillsForRecv": 1000, "transactionHeartbeatPeriodSecond": 1}
             """;
 
     final SharedBroker shared;
