@@ -60,6 +60,11 @@ class VirtualThreadsIT {
             return service.output().contains("these are kept: []");
         });
         assertThat(service.output())
-                .doesNotContain("Not a virtual thread", "A context was left", "Of 0 objects", "goes on without it", "own class");
+                .doesNotContain(
+                        "Not a virtual thread",
+                        "A context was left",
+                        "Of 0 objects",
+                        "goes on without it",
+                        "left in place");
     }
 }

@@ -82,8 +82,8 @@ public final class DubboService {
                 served, Reminders.class, url.addParameter("side", "provider").setServiceModel(provider)));
 
         ConsumerModel consumer = new ConsumerModel(name, null, service, module, new ServiceMetadata(), null, loader);
-        Invoker<Reminders> remote =
-                protocol.refer(Reminders.class, url.addParameter("side", "consumer").setServiceModel(consumer));
+        Invoker<Reminders> remote = protocol.refer(
+                Reminders.class, url.addParameter("side", "consumer").setServiceModel(consumer));
         return proxies.getProxy(
                 Cluster.getCluster(module, "failover").join(new StaticDirectory<>(singletonList(remote)), true));
     }

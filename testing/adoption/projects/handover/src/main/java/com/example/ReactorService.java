@@ -20,7 +20,8 @@ public final class ReactorService {
 
         Consumer<Runnable> shared = onePipelineForAll();
         rounds.listen("shared-copy", message -> shared.accept(() -> rounds.sendCopy(message)));
-        rounds.listen("shared-wrapped", message -> shared.accept(Context.current().wrap(() -> rounds.sendNew(message))));
+        rounds.listen(
+                "shared-wrapped", message -> shared.accept(Context.current().wrap(() -> rounds.sendNew(message))));
         System.out.println("Ready.");
     }
 
@@ -32,7 +33,10 @@ public final class ReactorService {
     }
 
     private static void withNoContext(MessageExt message, Consumer<MessageExt> resend) {
-        Mono.just(message).publishOn(Schedulers.boundedElastic()).doOnNext(resend).subscribe();
+        Mono.just(message)
+                .publishOn(Schedulers.boundedElastic())
+                .doOnNext(resend)
+                .subscribe();
     }
 
     /** One delivery wakes the pipeline, which then works on those of others too. */

@@ -41,8 +41,10 @@ public final class VirtualThreadService {
         rounds.listen("copy", message -> bare.execute(() -> sendCopy.accept(message)));
 
         DefaultMQProducer async = rounds.start(asyncProducer());
-        rounds.listen("async", message -> Rounds.after(message.getTopic(), message.getBody())
-                .ifPresent(next -> sendAsync(async, next)));
+        rounds.listen(
+                "async",
+                message ->
+                        Rounds.after(message.getTopic(), message.getBody()).ifPresent(next -> sendAsync(async, next)));
 
         listenOnVirtualThreads(rounds, sendNew);
         rounds.tracing.ifPresent(tracing -> bare.submit(() -> poll(tracing, bare, sendNew)));
@@ -109,14 +111,15 @@ public final class VirtualThreadService {
         consumer.subscribe(Rounds.topicOf("polled"), "*");
         consumer.start();
         while (true) {
-            consumer.poll(100).forEach(message -> threads.execute(() -> {
-                try (ProcessScope scope = tracing.process(group, message)) {
-                    handler.accept(message);
-                }
-                if (Context.current() != Context.root()) {
-                    System.out.println("A context was left on " + Thread.currentThread());
-                }
-            }));
+            consumer.poll(100)
+                    .forEach(message -> threads.execute(() -> {
+                        try (ProcessScope scope = tracing.process(group, message)) {
+                            handler.accept(message);
+                        }
+                        if (Context.current() != Context.root()) {
+                            System.out.println("A context was left on " + Thread.currentThread());
+                        }
+                    }));
         }
     }
 
