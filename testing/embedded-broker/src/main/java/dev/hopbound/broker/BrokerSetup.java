@@ -49,6 +49,11 @@ public final class BrokerSetup {
         return jvmOption("-D" + StockMain.COMPANION + "=" + companion.getName());
     }
 
+    /** Has this class from the process's class path make the broker, in place of {@code BrokerStartup}. */
+    public BrokerSetup factory(Class<? extends BrokerFactory> factory) {
+        return jvmOption("-D" + StockMain.FACTORY + "=" + factory.getName());
+    }
+
     public BrokerSetup javaHome(Path home) {
         javaHome = home;
         return this;

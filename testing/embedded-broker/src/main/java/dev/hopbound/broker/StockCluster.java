@@ -62,6 +62,11 @@ public final class StockCluster implements AutoCloseable {
         return new Builder(version);
     }
 
+    /** Reserves a port for one more server, with the next above it and the two below. */
+    public static int freePort() throws IOException {
+        return Ports.free().broker;
+    }
+
     public String version() {
         return version;
     }

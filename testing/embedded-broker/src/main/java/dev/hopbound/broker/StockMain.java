@@ -10,7 +10,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import org.apache.rocketmq.broker.BrokerStartup;
 import org.apache.rocketmq.namesrv.NamesrvStartup;
 
 /**
@@ -22,6 +21,7 @@ final class StockMain {
     static final String BROKER = "broker";
 
     static final String COMPANION = "stock.companion";
+    static final String FACTORY = "stock.factory";
 
     static final String START = "start";
     static final String STOP = "stop";
@@ -56,10 +56,10 @@ final class StockMain {
         }
     }
 
-    private static Commands load(String role, String[] options) {
+    private static Commands load(String role, String[] options) throws Exception {
         if (role.equals(BROKER)) {
             // This and the START command are the two halves of BrokerStartup.main.
-            return new BrokerCommands(BrokerStartup.createBrokerController(options));
+            return new BrokerCommands(BrokerFactory.chosen().create(options));
         }
         NamesrvStartup.main(options);
         return command -> "";
