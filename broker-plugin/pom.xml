@@ -36,6 +36,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.rocketmq</groupId>
+      <artifactId>rocketmq-container</artifactId>
+      <version>${rocketmq.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.hopbound</groupId>
       <artifactId>hopbound-embedded-broker</artifactId>
       <version>${project.version}</version>

@@ -94,7 +94,7 @@ final class LegacyConsumer {
         return site.broker.committedOffset(client.getConsumerGroup(), topic, 0);
     }
 
-    private LegacyConsumer start(Handler handler) throws Exception {
+    LegacyConsumer start(Handler handler) throws Exception {
         client.registerMessageListener((MessageListenerConcurrently) (messages, context) -> {
             try {
                 return handler.succeeds(messages.get(0)) ? CONSUME_SUCCESS : RECONSUME_LATER;
@@ -108,7 +108,7 @@ final class LegacyConsumer {
         return this;
     }
 
-    private interface Handler {
+    interface Handler {
         boolean succeeds(MessageExt message) throws Exception;
     }
 }

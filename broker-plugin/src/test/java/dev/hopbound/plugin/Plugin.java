@@ -1,6 +1,7 @@
 package dev.hopbound.plugin;
 
 import dev.hopbound.broker.BrokerSetup;
+import java.net.URI;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
@@ -15,6 +16,12 @@ final class Plugin {
 
     static Stream<String> versions() {
         return Arrays.stream(System.getProperty("plugin.brokers").split(","));
+    }
+
+    /** Returns the jar or the folder that has a class, for a broker's class path. */
+    static Path homeOf(Class<?> type) {
+        return Paths.get(URI.create(
+                type.getProtectionDomain().getCodeSource().getLocation().toString()));
     }
 
     static void chooseJava(BrokerSetup broker) {

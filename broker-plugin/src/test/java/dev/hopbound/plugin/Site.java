@@ -25,11 +25,13 @@ import org.apache.rocketmq.client.exception.MQBrokerException;
 import org.apache.rocketmq.client.impl.MQClientAPIImpl;
 import org.apache.rocketmq.client.impl.factory.MQClientInstance;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.common.MixAll;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.remoting.RPCHook;
 import org.apache.rocketmq.remoting.protocol.ResponseCode;
+import org.apache.rocketmq.remoting.protocol.route.TopicRouteData;
 
 /** One stock broker, and stock clients that sign their requests. */
 final class Site implements AutoCloseable {
@@ -61,7 +63,7 @@ final class Site implements AutoCloseable {
         return start(StockCluster.builder(version), setup);
     }
 
-    private static Site start(StockCluster.Builder builder, Consumer<BrokerSetup> setup) throws Exception {
+    static Site start(StockCluster.Builder builder, Consumer<BrokerSetup> setup) throws Exception {
         return new Site(
                 builder.everyBroker(Plugin::chooseJava).everyBroker(setup).start());
     }
@@ -86,6 +88,15 @@ final class Site implements AutoCloseable {
             client().updateTopicRouteInfoFromNameServer(name);
             return client().getTopicRouteTable().containsKey(name);
         });
+    }
+
+    /** Asks the name server for the master of a topic's first broker. Returns null if there is none now. */
+    String masterOf(String topic) {
+        client().updateTopicRouteInfoFromNameServer(topic);
+        TopicRouteData route = client().getTopicRouteTable().get(topic);
+        return route == null
+                ? null
+                : route.getBrokerDatas().get(0).getBrokerAddrs().get(MixAll.MASTER_ID);
     }
 
     <T extends DefaultMQProducer> T start(T client) throws Exception {
