@@ -3,7 +3,6 @@ package dev.hopbound.plugin;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.ChannelHandlerContext;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -20,9 +19,7 @@ import org.apache.rocketmq.store.hook.PutMessageHook;
 import org.jspecify.annotations.Nullable;
 
 /** RocketMQ 5's store has hooks that see every write, after a request's signature is checked and before its CRC is made. */
-final class Rocketmq5Installation implements Installation {
-    private final List<Runnable> steps = new ArrayList<>();
-
+final class Rocketmq5Installation extends Installation {
     Rocketmq5Installation(BrokerController broker, MessageFolder folder) throws ReflectiveOperationException {
         List<PutMessageHook> hooks = requireNonNull(broker.getMessageStore().getPutMessageHookList());
         Hook hook = new Hook(folder);
@@ -47,12 +44,7 @@ final class Rocketmq5Installation implements Installation {
     }
 
     @Override
-    public void apply() {
-        steps.forEach(Runnable::run);
-    }
-
-    @Override
-    public String description() {
+    String description() {
         return "a put hook of the message store";
     }
 

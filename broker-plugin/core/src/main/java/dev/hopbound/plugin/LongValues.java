@@ -7,10 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.hopbound.internal.carrier.Shortener;
 import dev.hopbound.internal.carrier.Shortener.Change;
 import dev.hopbound.internal.carrier.TrimRules;
-import dev.hopbound.internal.dialect.Dialects;
-import dev.hopbound.internal.dialect.FieldTable;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -19,24 +16,12 @@ import java.util.Map;
  * shorten them. The {@code mayBeIn} methods are all that a healthy message meets. They read a key only if its value is long.
  */
 final class LongValues {
-    final int threshold;
-
     private final Shortener shortener;
     private final int harmless;
 
     LongValues(List<String> pathKeys, int threshold, TrimRules trim) {
-        this.threshold = threshold;
         shortener = new Shortener(pathKeys, threshold, trim);
         harmless = shortener.harmlessLength();
-    }
-
-    static boolean canBePathKey(String key) {
-        try {
-            new FieldTable(Dialects.BUILT_IN, Collections.singleton(key));
-            return true;
-        } catch (IllegalArgumentException e) {
-            return false;
-        }
     }
 
     /** Takes properties in the form of {@link PropertyText}. */

@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.ChannelHandlerContext;
 import java.lang.reflect.Field;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import org.apache.rocketmq.broker.BrokerController;
 import org.apache.rocketmq.broker.transaction.TransactionalMessageService;
@@ -24,8 +22,7 @@ import org.apache.rocketmq.store.DefaultMessageStore;
 import org.apache.rocketmq.store.MessageStore;
 
 /** RocketMQ 4 has no hook that sees a message which is sent back, so its store is wrapped. */
-final class Rocketmq4Installation implements Installation {
-    private final List<Runnable> steps = new ArrayList<>();
+final class Rocketmq4Installation extends Installation {
     private final boolean coversHalfMessages;
 
     Rocketmq4Installation(BrokerController broker, MessageFolder folder) throws ReflectiveOperationException {
@@ -59,12 +56,7 @@ final class Rocketmq4Installation implements Installation {
     }
 
     @Override
-    public void apply() {
-        steps.forEach(Runnable::run);
-    }
-
-    @Override
-    public String description() {
+    String description() {
         return "a wrapper of the message store"
                 + (coversHalfMessages ? "" : " (which the transaction service of another jar may bypass)");
     }

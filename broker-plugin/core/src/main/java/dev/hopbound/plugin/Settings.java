@@ -1,6 +1,8 @@
 package dev.hopbound.plugin;
 
 import dev.hopbound.internal.carrier.TrimRules;
+import dev.hopbound.internal.dialect.Dialects;
+import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.internal.log.Printable;
 import dev.hopbound.internal.text.SettingText;
 import java.io.IOException;
@@ -38,13 +40,15 @@ final class Settings {
     private final Mode mode;
     private final Map<String, Mode> topicModes;
     private final List<String> pathKeys;
+    private final int threshold;
     private final TrimRules trim;
 
     private Settings(Mode mode, Map<String, Mode> topicModes, List<String> pathKeys, int threshold, TrimRules trim) {
-        this.trim = trim;
         this.mode = mode;
         this.topicModes = topicModes;
         this.pathKeys = pathKeys;
+        this.threshold = threshold;
+        this.trim = trim;
         longValues = new LongValues(pathKeys, threshold, trim);
     }
 
@@ -78,7 +82,7 @@ final class Settings {
     @Override
     public String toString() {
         return MODE + "=" + mode + ", " + TOPIC_MODES + "=" + topicModes + ", " + PATH_KEYS + "=" + pathKeys + ", "
-                + THRESHOLD + "=" + longValues.threshold + ", " + TRIM + "=[" + trim + "]";
+                + THRESHOLD + "=" + threshold + ", " + TRIM + "=[" + trim + "]";
     }
 
     private static Mode mode(String setting, String value) {
@@ -106,13 +110,21 @@ final class Settings {
     private static List<String> pathKeys(String value) {
         List<String> keys = SettingText.items(PATH_KEYS, value);
         for (String key : keys) {
-            // A message's keys or tags can look like a path, and folding them would change where it is found.
-            if (!LongValues.canBePathKey(key)
-                    || MessageConst.STRING_HASH_SET.stream().anyMatch(key::equalsIgnoreCase)) {
+            if (!canBePathKey(key)) {
                 throw invalid(PATH_KEYS, "header names that mean nothing else to RocketMQ or to a tracer", key);
             }
         }
         return keys;
+    }
+
+    private static boolean canBePathKey(String key) {
+        try {
+            new FieldTable(Dialects.BUILT_IN, Collections.singleton(key));
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+        // A message's keys or tags can look like a path, and folding them would change where it is found.
+        return MessageConst.STRING_HASH_SET.stream().noneMatch(key::equalsIgnoreCase);
     }
 
     private static int threshold(String value) {
