@@ -1,15 +1,11 @@
 package dev.hopbound.kafka;
 
-import dev.hopbound.HeaderEditor;
-import java.util.Collections;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.Headers;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Folds long paths and drops piled-up tracing headers before the application sees a record, so that any producer resends
@@ -19,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the record's value
  */
 public final class HopboundConsumerInterceptor<K, V> implements ConsumerInterceptor<K, V> {
-    private @Nullable HeaderEditor<Headers> editor;
+    private final ClientEditor editor = new ClientEditor();
 
     /** For the Kafka client, which makes its interceptors by name. */
     public HopboundConsumerInterceptor() {}
 
     @Override
     public void configure(Map<String, ?> config) {
-        editor = KafkaHeaders.editor(KafkaHeaders.propagator(config));
+        editor.configure(config);
     }
 
     @Override
@@ -35,7 +31,7 @@ public final class HopboundConsumerInterceptor<K, V> implements ConsumerIntercep
         for (TopicPartition partition : records.partitions()) {
             // Not by an iterator, which OpenTelemetry takes for the application's processing, and makes spans for.
             for (ConsumerRecord<?, ?> record : records.records(partition).toArray(new ConsumerRecord<?, ?>[0])) {
-                editor().compact(record.headers());
+                editor.get().compact(record.headers());
                 LastPoll.note(record.headers());
             }
         }
@@ -48,13 +44,5 @@ public final class HopboundConsumerInterceptor<K, V> implements ConsumerIntercep
     @Override
     public void close() {
         LastPoll.forget();
-    }
-
-    /** The client calls {@link #configure} first. Until then a bad system setting, which it may override, is no fault. */
-    private HeaderEditor<Headers> editor() {
-        if (editor == null) {
-            editor = KafkaHeaders.editor(KafkaHeaders.propagator(Collections.emptyMap()));
-        }
-        return editor;
     }
 }

@@ -2,8 +2,6 @@ package dev.hopbound.kafka;
 
 import dev.hopbound.Chain;
 import dev.hopbound.Edit;
-import dev.hopbound.HeaderEditor;
-import dev.hopbound.HopboundPropagator;
 import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.context.Context;
 import java.util.Collections;
@@ -30,7 +28,7 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
     private static final String TRACEPARENT = "traceparent";
 
     private final AtomicBoolean warned = new AtomicBoolean();
-    private @Nullable HeaderEditor<Headers> editor;
+    private final ClientEditor editor = new ClientEditor();
     private @Nullable GrownHeaders grown;
     private RequestLimit limit = new RequestLimit(Collections.emptyMap());
 
@@ -39,9 +37,7 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
 
     @Override
     public void configure(Map<String, ?> config) {
-        HopboundPropagator propagator = KafkaHeaders.propagator(config);
-        editor = KafkaHeaders.editor(propagator);
-        grown = new GrownHeaders(propagator, config);
+        grown = new GrownHeaders(editor.configure(config), config);
         limit = new RequestLimit(config);
     }
 
@@ -64,7 +60,7 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
             warnOnce();
         }
         Headers compacted = new RecordHeaders(record.headers());
-        return editor().compact(compacted).hasChanged() ? new OutgoingRecord<>(record, compacted) : record;
+        return editor.get().compact(compacted).hasChanged() ? new OutgoingRecord<>(record, compacted) : record;
     }
 
     @Override
@@ -82,9 +78,9 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
         Chain chain = Chain.fromContext(current);
         // A chain that came as a bare path has hops, but no id until a span starts.
         boolean hasContext = TraceId.isValid(chain.getId()) || chain.getHops() > 0;
-        return hasContext && !isAhead(Chain.fromContext(editor().extract(headers)), chain)
-                ? editor().inject(current, headers)
-                : editor().bound(headers);
+        return hasContext && !isAhead(Chain.fromContext(editor.get().extract(headers)), chain)
+                ? editor.get().inject(current, headers)
+                : editor.get().bound(headers);
     }
 
     /** A copied context is no further along than the current one. One that is, a tracer has just written. */
@@ -99,13 +95,5 @@ public final class HopboundProducerInterceptor<K, V> implements ProducerIntercep
                     + " producer's serializers or later interceptors make a record, so an added header could fail the"
                     + " send. Set " + RequestLimit.MAX_SERIALIZED_BYTES + " in the producer's configuration");
         }
-    }
-
-    /** The client calls {@link #configure} first. Until then a bad system setting, which it may override, is no fault. */
-    private HeaderEditor<Headers> editor() {
-        if (editor == null) {
-            editor = KafkaHeaders.editor(KafkaHeaders.propagator(Collections.emptyMap()));
-        }
-        return editor;
     }
 }

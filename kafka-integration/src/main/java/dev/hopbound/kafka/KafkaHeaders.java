@@ -3,19 +3,9 @@ package dev.hopbound.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hopbound.HeaderCarrier;
-import dev.hopbound.HeaderEditor;
-import dev.hopbound.HopboundPropagator;
-import dev.hopbound.SizeLimits;
-import dev.hopbound.Transport;
-import dev.hopbound.internal.SettingNames;
-import dev.hopbound.internal.Version;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -23,23 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A record's headers as a carrier. A key may repeat, and a value is bytes that need not be text. */
 final class KafkaHeaders implements HeaderCarrier<Headers> {
-    /** Returns a propagator with the {@code otel.hopbound.*} settings of the client, or else of the system. */
-    static HopboundPropagator propagator(Map<String, ?> clientConfig) {
-        Version.require("hopbound-kafka", Version.AT_COMPILE_TIME);
-        clientConfig.keySet().forEach(SettingNames::check);
-        try {
-            return HopboundPropagator.builder()
-                    .applySettings(name -> textOf(clientConfig.get(name)))
-                    .build();
-        } catch (IllegalArgumentException e) {
-            throw new ConfigException(e.getMessage());
-        }
-    }
-
-    static HeaderEditor<Headers> editor(HopboundPropagator propagator) {
-        return propagator.editor(new KafkaHeaders(), SizeLimits.none()).withTransport(Transport.KAFKA);
-    }
-
     @Override
     public Iterable<String> keys(Headers headers) {
         List<String> keys = new ArrayList<>();
@@ -89,14 +62,5 @@ final class KafkaHeaders implements HeaderCarrier<Headers> {
         String text = new String(bytes, UTF_8);
         // Decoding puts U+FFFD for whatever is not UTF-8.
         return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(UTF_8), bytes) ? text : null;
-    }
-
-    /** A client's configuration holds numbers and lists as well as text. */
-    private static @Nullable String textOf(@Nullable Object setting) {
-        if (setting instanceof Collection) {
-            // A blank text means "not set", so even an empty list gets a comma.
-            return ((Collection<?>) setting).stream().map(String::valueOf).collect(Collectors.joining(",", "", ","));
-        }
-        return setting == null ? null : setting.toString();
     }
 }

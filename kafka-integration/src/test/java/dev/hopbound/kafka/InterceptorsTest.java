@@ -188,6 +188,16 @@ class InterceptorsTest {
         }
     }
 
+    @Test
+    void anInterceptorThatNoClientHasConfiguredFolds() {
+        ProducerRecord<String, String> record = recordWith(headers("rpcId", path(100)));
+
+        Headers sent =
+                new HopboundProducerInterceptor<String, String>().onSend(record).headers();
+
+        assertThat(values(sent, "rpcId").get(0)).matches(ANCHOR);
+    }
+
     private Headers send(Context context, Headers headers) {
         try (Scope scope = context.makeCurrent()) {
             return interceptor.onSend(recordWith(headers)).headers();
