@@ -12,8 +12,6 @@ import static dev.hopbound.kafka.Records.hopsOf;
 import static dev.hopbound.kafka.Records.path;
 import static dev.hopbound.kafka.Records.traceparent;
 import static dev.hopbound.kafka.Records.values;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -35,12 +33,9 @@ import io.opentelemetry.sdk.trace.SdkTracerProviderBuilder;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
-import java.io.File;
 import java.io.IOException;
 import java.nio.CharBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -50,10 +45,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
@@ -234,18 +227,12 @@ class BrokerIT {
     void underTheAgentEachRecordHasOneSpanWithTheInterceptorAsWithout(@TempDir Path folder) throws Exception {
         storeTracedRecords();
 
-        List<String> output = run(
-                folder,
-                System.getProperty("java.home"),
-                ProcessSpans.class,
-                "-javaagent:" + System.getProperty("java.agent"),
-                "-Dotel.instrumentation.common.default-enabled=false",
-                "-Dotel.instrumentation.kafka.enabled=true",
-                "-Dotel.instrumentation.opentelemetry-api.enabled=true",
-                "-Dotel.java.enabled.resource.providers=io.opentelemetry.sdk.autoconfigure.EnvironmentResourceProvider",
-                "-Dotel.traces.exporter=console",
-                "-Dotel.metrics.exporter=none",
-                "-Dotel.logs.exporter=none");
+        List<String> output = ClientJvm.withTheLastClientForJava8(System.getProperty("java.home"))
+                .underTheAgent(
+                        "-Dotel.instrumentation.common.default-enabled=false",
+                        "-Dotel.instrumentation.kafka.enabled=true",
+                        "-Dotel.instrumentation.opentelemetry-api.enabled=true")
+                .run(folder, ProcessSpans.class, broker.address, topic);
 
         assertThat(output).filteredOn(line -> line.contains(" CONSUMER ")).hasSize(2 * ProcessSpans.RECORDS);
         for (String client : Arrays.asList("plain", "hopbound")) {
@@ -320,7 +307,8 @@ class BrokerIT {
     void theLastClientForJava8RunsBothInterceptors(@TempDir Path folder) throws Exception {
         store(headers("rpcId", path(LEVELS), "traceparent", traceparent(1), "traceparent", traceparent(2)));
 
-        run(folder, System.getProperty("java8.home"), OldClient.class);
+        ClientJvm.withTheLastClientForJava8(System.getProperty("java8.home"))
+                .run(folder, OldClient.class, broker.address, topic);
 
         Map<String, String> resent = asMap(stored(2).get(1));
         assertThat(hopsOf(resent.get("rpcId"))).isEqualTo(LEVELS + 1);
@@ -328,35 +316,6 @@ class BrokerIT {
                 .containsEntry("traceparent", traceparent(2))
                 .containsEntry("java", System.getProperty("expected.java"));
         assertThat(resent.get("client")).contains("kafka-clients-3.");
-    }
-
-    /** Runs a class on the last client for Java 8, in a JVM of its own, and returns its output. */
-    private List<String> run(Path folder, String javaHome, Class<?> main, String... options) throws Exception {
-        Path log = folder.resolve("output.log");
-        Stream<String> libraries = Stream.of(
-                        System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> new File(entry)
-                        .getName()
-                        .matches("(test-)?classes|(hopbound-|slf4j-|opentelemetry-(api|context|common)-\\d).*"));
-        String classPath = Stream.concat(Stream.of(System.getProperty("java8.client")), libraries)
-                .collect(joining(File.pathSeparator));
-        List<String> command = new ArrayList<>();
-        command.add(Paths.get(javaHome, "bin", "java").toString());
-        Collections.addAll(command, options);
-        Collections.addAll(command, "-XX:TieredStopAtLevel=1", "-cp", classPath, main.getName(), broker.address, topic);
-        ProcessBuilder builder = new ProcessBuilder(command);
-        builder.environment().keySet().removeIf(name -> name.startsWith("OTEL_"));
-
-        Process process =
-                builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-        try {
-            assertThat(process.waitFor(2, TimeUnit.MINUTES) && process.exitValue() == 0)
-                    .as("the client's success; it wrote: %s", new String(Files.readAllBytes(log), UTF_8))
-                    .isTrue();
-        } finally {
-            process.destroyForcibly();
-        }
-        return Files.readAllLines(log);
     }
 
     private void storeTracedRecords() throws Exception {
