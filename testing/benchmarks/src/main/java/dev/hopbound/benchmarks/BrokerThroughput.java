@@ -2,68 +2,73 @@ package dev.hopbound.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.EnumMap;
+import java.util.Map;
+import dev.hopbound.benchmarks.ResendLoop.Variant;
 import dev.hopbound.broker.EmbeddedBroker;
-import dev.hopbound.rocketmq.RocketMqTracing;
-import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
 import org.openjdk.jmh.util.ListStatistics;
 
 /**
- * Messages a second through a real broker: untraced, with unsampled tracing, and untraced with constant properties of the
- * same size as the tracing fields. The last tells what the bytes cost from what the hooks cost. The rounds are short and
- * take turns, so that whatever else slows the machine slows all three.
+ * Messages a second through a real broker, for each {@link Variant} of one service. The variants take short turns in
+ * shuffled order, so that whatever else slows the machine slows them all. The error comes from blocks of many turns, which
+ * are long enough to be independent.
  */
 final class BrokerThroughput {
-    private static final int WARM_UP_ROUNDS = 200;
-    private static final int ROUNDS = Integer.getInteger("rounds", 1_500);
+    private static final int TURN_MILLIS = Integer.getInteger("turn", 30);
+    private static final int TURNS_IN_A_BLOCK = 50;
+    private static final int WARM_UP_BLOCKS = Integer.getInteger("warm", 15);
+    private static final int BLOCKS = Integer.getInteger("blocks", 100);
 
     private BrokerThroughput() {}
 
     static String measure() throws Exception {
-        RocketMqTracing tracing = RocketMqTracing.create(Inputs.hopboundSdk(Sampler.parentBased(Sampler.alwaysOff())));
+        ListStatistics untraced = new ListStatistics();
         ListStatistics traced = new ListStatistics();
-        ListStatistics padded = new ListStatistics();
+        ListStatistics sameBytes = new ListStatistics();
         ListStatistics hooksAlone = new ListStatistics();
-        ListStatistics untracedRates = new ListStatistics();
         try (EmbeddedBroker broker = EmbeddedBroker.start();
-                ResendLoop plainLoop = new ResendLoop(broker, "plain-", null, Map.of());
-                ResendLoop tracedLoop = new ResendLoop(broker, "traced", tracing, Map.of());
-                ResendLoop paddedLoop = new ResendLoop(broker, "padded", null, Inputs.w3c(new Random(1), 0, false))) {
-            List<ResendLoop> loops = new ArrayList<>(List.of(plainLoop, tracedLoop, paddedLoop));
+                ResendLoop loop = new ResendLoop(broker)) {
             Random random = new Random(1);
-            for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-                Collections.shuffle(loops, random);
-                Map<ResendLoop, Double> rates = new HashMap<>();
-                for (ResendLoop loop : loops) {
-                    rates.put(loop, loop.round());
-                }
-                if (round >= 0) {
-                    traced.addValue(logRatio(rates, tracedLoop, plainLoop));
-                    padded.addValue(logRatio(rates, paddedLoop, plainLoop));
-                    hooksAlone.addValue(logRatio(rates, tracedLoop, paddedLoop));
-                    untracedRates.addValue(requireNonNull(rates.get(plainLoop)));
+            for (int block = -WARM_UP_BLOCKS; block < BLOCKS; block++) {
+                Map<Variant, Double> rates = ratesOfABlock(loop, random);
+                if (block >= 0) {
+                    untraced.addValue(requireNonNull(rates.get(Variant.UNTRACED)));
+                    traced.addValue(logRatio(rates, Variant.TRACED, Variant.UNTRACED));
+                    sameBytes.addValue(logRatio(rates, Variant.SAME_BYTES, Variant.UNTRACED));
+                    hooksAlone.addValue(logRatio(rates, Variant.TRACED, Variant.SAME_BYTES));
                 }
             }
         }
         return String.format(
                 Locale.ROOT,
                 "Through the broker, of the untraced %,.0f messages a second: %s traced, and %s with only the same bytes."
-                        + " Traced against those bytes: %s (%d rounds of each)",
-                untracedRates.getMean(),
+                        + " Traced against those bytes: %s (%d blocks)",
+                untraced.getMean(),
                 ratioOf(traced),
-                ratioOf(padded),
+                ratioOf(sameBytes),
                 ratioOf(hooksAlone),
-                ROUNDS);
+                BLOCKS);
+    }
+
+    private static Map<Variant, Double> ratesOfABlock(ResendLoop loop, Random random) throws InterruptedException {
+        List<Variant> order = new ArrayList<>(List.of(Variant.values()));
+        Map<Variant, Double> rates = new EnumMap<>(Variant.class);
+        for (int turn = 0; turn < TURNS_IN_A_BLOCK; turn++) {
+            Collections.shuffle(order, random);
+            for (Variant variant : order) {
+                rates.merge(variant, loop.rateAs(variant, TURN_MILLIS) / TURNS_IN_A_BLOCK, Double::sum);
+            }
+        }
+        return rates;
     }
 
     /** Logarithms, since the plain mean of noisy ratios is above their true value. */
-    private static double logRatio(Map<ResendLoop, Double> rates, ResendLoop one, ResendLoop other) {
+    private static double logRatio(Map<Variant, Double> rates, Variant one, Variant other) {
         return Math.log(requireNonNull(rates.get(one)) / requireNonNull(rates.get(other)));
     }
 

@@ -1,59 +1,71 @@
 package dev.hopbound.benchmarks;
 
 import dev.hopbound.broker.EmbeddedBroker;
+import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.RocketMqTracing;
+import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
 import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
-import org.apache.rocketmq.common.message.MessageExt;
-import org.jspecify.annotations.Nullable;
 
-/** A service that sends each message again, with a topic and clients of its own. */
+/**
+ * A service that sends a message for each that it gets, without end. All variants use the same clients, threads and queues,
+ * since two sets of those differ by more than the hooks cost.
+ */
 final class ResendLoop implements AutoCloseable {
-    private static final int CHAINS = 50;
-    private static final int HOPS = 12;
-
-    private final String topic;
-    private final Map<String, String> properties;
-    private final DefaultMQProducer producer;
-    private final DefaultMQPushConsumer consumer;
-    private final Semaphore chainsEnded = new Semaphore(0);
-
-    /** @param properties what the service itself puts on each message */
-    ResendLoop(EmbeddedBroker broker, String topic, @Nullable RocketMqTracing tracing, Map<String, String> properties)
-            throws Exception {
-        this.topic = topic;
-        this.properties = properties;
-        broker.createTopic(topic, 4);
-        producer = broker.connect(new DefaultMQProducer(topic + "-producer"));
-        consumer = broker.connect(new DefaultMQPushConsumer(topic + "-consumer"));
-        if (tracing != null) {
-            tracing.install(producer);
-            tracing.install(consumer);
-        }
-        consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
-        consumer.subscribe(topic, "*");
-        consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> resend(messages.get(0)));
-        producer.start();
-        consumer.start();
+    enum Variant {
+        /** The hooks are switched off, and return at once. */
+        UNTRACED,
+        /** The same, with constant properties as large as the tracing fields. */
+        SAME_BYTES,
+        /** The hooks trace, and no span is sampled. */
+        TRACED
     }
 
-    /** Runs some chains to their end, and returns the messages a second. */
-    double round() throws Exception {
-        long start = System.nanoTime();
+    private static final String TOPIC = "loop";
+    private static final int CHAINS = Integer.getInteger("chains", 24);
+    private static final Map<String, String> CONSTANT_FIELDS = Inputs.w3c(new Random(1), 0, false);
+
+    private final RocketMqTracing tracing =
+            RocketMqTracing.create(Inputs.hopboundSdk(Sampler.parentBased(Sampler.alwaysOff())));
+    private final DefaultMQProducer producer;
+    private final DefaultMQPushConsumer consumer;
+    private final LongAdder resent = new LongAdder();
+    private volatile Variant variant = Variant.TRACED;
+
+    ResendLoop(EmbeddedBroker broker) throws Exception {
+        broker.createTopic(TOPIC, 4);
+        producer = broker.connect(new DefaultMQProducer("producer"));
+        consumer = broker.connect(new DefaultMQPushConsumer("consumer"));
+        tracing.install(producer);
+        tracing.install(consumer);
+        consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
+        consumer.subscribe(TOPIC, "*");
+        consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> resend());
+        producer.start();
+        consumer.start();
         for (int i = 0; i < CHAINS; i++) {
-            send(HOPS);
+            send();
         }
-        if (!chainsEnded.tryAcquire(CHAINS, 2, TimeUnit.MINUTES)) {
-            throw new IllegalStateException("A round on " + topic + " did not end");
+    }
+
+    /** Returns the messages a second over about so long, counted once the last variant's messages have been consumed. */
+    double rateAs(Variant next, long millis) throws InterruptedException {
+        variant = next;
+        tracing.setMode(next == Variant.TRACED ? Mode.ENFORCE : Mode.OFF);
+        for (long changedOver = resent.sum() + CHAINS; resent.sum() < changedOver; ) {
+            Thread.sleep(2);
         }
-        return CHAINS * HOPS * 1e9 / (System.nanoTime() - start);
+        long before = resent.sum();
+        long start = System.nanoTime();
+        Thread.sleep(millis);
+        return (resent.sum() - before) * 1e9 / (System.nanoTime() - start);
     }
 
     @Override
@@ -62,23 +74,21 @@ final class ResendLoop implements AutoCloseable {
         producer.shutdown();
     }
 
-    private ConsumeConcurrentlyStatus resend(MessageExt message) {
+    private ConsumeConcurrentlyStatus resend() {
         try {
-            if (message.getFlag() == 1) {
-                chainsEnded.release();
-            } else {
-                send(message.getFlag() - 1);
-            }
+            send();
+            resent.increment();
             return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
         } catch (Exception e) {
             return ConsumeConcurrentlyStatus.RECONSUME_LATER;
         }
     }
 
-    private void send(int hopsLeft) throws Exception {
-        Message message = new Message(topic, "remind", new byte[256]);
-        message.getProperties().putAll(properties);
-        message.setFlag(hopsLeft);
+    private void send() throws Exception {
+        Message message = new Message(TOPIC, "remind", new byte[256]);
+        if (variant == Variant.SAME_BYTES) {
+            message.getProperties().putAll(CONSTANT_FIELDS);
+        }
         producer.send(message);
     }
 }
