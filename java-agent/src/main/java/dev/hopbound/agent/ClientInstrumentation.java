@@ -1,5 +1,8 @@
 package dev.hopbound.agent;
 
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesNoArguments;
@@ -23,24 +26,29 @@ final class ClientInstrumentation implements TypeInstrumentation {
     private final ElementMatcher<MethodDescription> method;
     private final Class<?> advice;
 
-    private ClientInstrumentation(String type, ElementMatcher<MethodDescription> method, Class<?> advice) {
-        this.types = ClientPackage.namesOf(type);
+    private ClientInstrumentation(String[] types, ElementMatcher<MethodDescription> method, Class<?> advice) {
+        this.types = types;
         this.method = method;
         this.advice = advice;
     }
 
     static List<TypeInstrumentation> all() {
-        String producer = "client.impl.producer.DefaultMQProducerImpl";
-        String consumer = "client.impl.consumer.DefaultMQPushConsumerImpl";
+        String[] producer = ClientPackage.namesOf("client.impl.producer.DefaultMQProducerImpl");
+        String[] consumer = ClientPackage.namesOf("client.impl.consumer.DefaultMQPushConsumerImpl");
+        String[] pull = ClientPackage.namesOf("client.impl.consumer.DefaultMQPullConsumerImpl");
+        String[] litePull = ClientPackage.namesOf("client.impl.consumer.DefaultLitePullConsumerImpl");
+        String[] grpc = ClientPackage.namesOf("client.java.impl.ClientImpl");
+        String[] polledSource = {"org.springframework.cloud.stream.binder.DefaultPollableMessageSource"};
         ElementMatcher<MethodDescription> start = named("start").and(takesNoArguments());
         return Arrays.asList(
                 new ClientInstrumentation(producer, start, ProducerStart.class),
                 new ClientInstrumentation(producer, named("registerSendMessageHook"), SendHookAdded.class),
                 new ClientInstrumentation(consumer, start, ConsumerStart.class),
                 new ClientInstrumentation(consumer, named("registerConsumeMessageHook"), ConsumeHookAdded.class),
-                new ClientInstrumentation("client.consumer.DefaultLitePullConsumer", start, PullConsumerStart.class),
-                new ClientInstrumentation("client.consumer.DefaultMQPullConsumer", start, PullConsumerStart.class),
-                new ClientInstrumentation("client.java.impl.ClientImpl", named("startUp"), GrpcClientStart.class));
+                new ClientInstrumentation(pull, start, PullConsumerStart.class),
+                new ClientInstrumentation(litePull, start, LitePullConsumerStart.class),
+                new ClientInstrumentation(polledSource, named("doHandleMessage"), PolledHandler.class),
+                new ClientInstrumentation(grpc, named("startUp"), GrpcClientStart.class));
     }
 
     @Override
@@ -99,8 +107,37 @@ final class ClientInstrumentation implements TypeInstrumentation {
         private PullConsumerStart() {}
 
         @Advice.OnMethodEnter(suppress = Throwable.class, inline = false)
-        public static void onEnter() {
-            Clients.pullConsumerStarts();
+        public static void onEnter(
+                @Advice.Origin Class<?> type,
+                @Advice.FieldValue("defaultMQPullConsumer") Object consumer,
+                @Advice.FieldValue("filterMessageHookList") List<?> hooks) {
+            Clients.starts(type, consumer, hooks);
+        }
+    }
+
+    public static final class LitePullConsumerStart {
+        private LitePullConsumerStart() {}
+
+        @Advice.OnMethodEnter(suppress = Throwable.class, inline = false)
+        public static void onEnter(
+                @Advice.Origin Class<?> type,
+                @Advice.FieldValue("defaultLitePullConsumer") Object consumer,
+                @Advice.FieldValue("consumeRequestCache") Collection<?> cache) {
+            Clients.starts(type, consumer, cache);
+        }
+    }
+
+    public static final class PolledHandler {
+        private PolledHandler() {}
+
+        @Advice.OnMethodEnter(suppress = Throwable.class, inline = false)
+        public static @Nullable Object onEnter(@Advice.Argument(0) Object handler, @Advice.Argument(1) Object message) {
+            return Clients.handlerStarts(handler, message);
+        }
+
+        @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class, inline = false)
+        public static void onExit(@Advice.Enter @Nullable Object started, @Advice.Thrown @Nullable Throwable failure) {
+            Clients.handlerEnds(started, failure);
         }
     }
 

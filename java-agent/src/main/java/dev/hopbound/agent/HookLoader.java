@@ -21,13 +21,12 @@ public final class HookLoader extends ClassLoader {
     }
 
     /** The value is kept in the client's class, so it goes when the application is undeployed. */
-    private static final ClassValue<BiConsumer<Object, List<?>>> INSTALLERS =
-            new ClassValue<BiConsumer<Object, List<?>>>() {
-                @Override
-                protected BiConsumer<Object, List<?>> computeValue(Class<?> clientClass) {
-                    return new HookLoader(clientClass).newInstaller();
-                }
-            };
+    private static final ClassValue<ClientHooks> INSTALLERS = new ClassValue<ClientHooks>() {
+        @Override
+        protected ClientHooks computeValue(Class<?> clientClass) {
+            return new HookLoader(clientClass).newInstaller();
+        }
+    };
 
     private final ClassLoader application;
     private final ClientPackage clientPackage;
@@ -39,17 +38,16 @@ public final class HookLoader extends ClassLoader {
     }
 
     /** Returns the one installer of the client that has this class. */
-    public static BiConsumer<Object, List<?>> installerFor(Class<?> clientClass) throws ClassNotFoundException {
+    public static ClientHooks installerFor(Class<?> clientClass) throws ClassNotFoundException {
         // Producers and consumers must share their hooks, so both look them up by the same class.
         String message = ClientPackage.of(clientClass).prefix + "common.message.Message";
         return INSTALLERS.get(Class.forName(message, false, clientClass.getClassLoader()));
     }
 
-    @SuppressWarnings("unchecked")
-    BiConsumer<Object, List<?>> newInstaller() {
+    ClientHooks newInstaller() {
         try {
             return loadClass("dev.hopbound.agent.hooks.Installer")
-                    .asSubclass(BiConsumer.class)
+                    .asSubclass(ClientHooks.class)
                     .getConstructor()
                     .newInstance();
         } catch (ReflectiveOperationException e) {

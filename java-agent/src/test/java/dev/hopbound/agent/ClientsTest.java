@@ -172,7 +172,7 @@ class ClientsTest {
 
     /** Uses a new installer, since one reads the settings once. */
     private void start() {
-        new HookLoader(Message.class).newInstaller().accept(producer, hooks);
+        new HookLoader(Message.class).newInstaller().install(producer, hooks);
     }
 
     private Message send() {

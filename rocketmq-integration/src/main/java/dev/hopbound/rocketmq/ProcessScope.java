@@ -30,15 +30,22 @@ public final class ProcessScope implements AutoCloseable {
         }
     }
 
+    /**
+     * Marks the consumer span as failed, where the code answers with a status and throws nothing.
+     *
+     * @param status one of a few values, such as {@code RECONSUME_LATER}. It becomes the {@code error.type}
+     */
+    public void failWithStatus(String status) {
+        if (delivery != null && status != null) {
+            delivery.fail(Outcome.failure(status));
+        }
+    }
+
     /** Ends the consumer span and restores the thread's context. Closing again does nothing. */
     @Override
     public void close() {
-        close(Outcome.SUCCESS);
-    }
-
-    void close(Outcome outcome) {
         if (delivery != null && owner) {
-            delivery.close(outcome);
+            delivery.close(Outcome.SUCCESS);
         }
     }
 }

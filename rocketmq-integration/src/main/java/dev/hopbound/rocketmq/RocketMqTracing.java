@@ -1,9 +1,12 @@
 package dev.hopbound.rocketmq;
 
+import dev.hopbound.rocketmq.internal.remoting.CallerContextExecutor;
+import dev.hopbound.rocketmq.internal.remoting.PullHook;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
-import dev.hopbound.rocketmq.internal.StarterAccess;
 import dev.hopbound.rocketmq.internal.TracingAccess;
 import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Delivery;
@@ -55,25 +58,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RocketMqTracing {
     static {
-        StarterAccess.set(new Access());
         TracingAccess.provide(RocketMqTracing.class, tracing -> tracing.access);
     }
 
-    private final PerTopic<Mode> modes;
+    private final TracingParts parts;
+    private final Receiver receiver;
     private final HopWatch<MessageExt> hopWatch;
     private final SendHook sendHook;
     private final ConsumeHook consumeHook;
     private final StrictHook strictHook;
     private final TracingAccess access;
-    private final Installations.Owner identity = new Installations.Owner();
 
     RocketMqTracing(RocketMqTracingBuilder builder) {
         TracingSettings settings = builder.settings;
-        TracingParts parts = new TracingParts(settings, PropertyLimit.BROKER);
-        modes = parts.modes;
+        parts = new TracingParts(settings, PropertyLimit.BROKER);
         hopWatch = new HopWatch<>(settings, builder.hopListener, parts);
         sendHook = new SendHook(parts, new SendsInFlight(settings.nanoClock, builder.maxSendsInFlight));
-        consumeHook = new ConsumeHook(new Receiver(new Inbound(parts, settings), hopWatch, parts.warnings));
+        receiver = new Receiver(new Inbound(parts, settings), hopWatch, parts);
+        consumeHook = new ConsumeHook(receiver);
         strictHook = new StrictHook(parts, settings.strict);
         access = new PartsAccess(parts, settings, hopWatch::action);
     }
@@ -90,24 +92,20 @@ public final class RocketMqTracing {
     }
 
     /**
-     * Adds the hooks to a producer that has not started, and gives its async sends their caller's span and baggage. Set
-     * your own async sender executor first; one of a class that you could cast it to is left in place, with a warning.
-     * Installing the same tracing again does nothing.
+     * Adds the hooks to a producer that has not started, and gives its async sends their caller's span and baggage. An
+     * async sender executor of a class that you could cast it to is left in place, with a warning. Installing the same
+     * tracing again only takes up an executor that was set since.
      *
      * @throws IllegalStateException if the producer has started, or has another {@code RocketMqTracing}
      */
-    public void install(DefaultMQProducer producer) {
-        install(producer, false);
-    }
-
-    /** @param idle whether the producer is known to send nothing, which is as safe as not having started */
     @SuppressWarnings("deprecation") // There is no other way to the hooks.
-    private void install(DefaultMQProducer producer, boolean idle) {
+    public void install(DefaultMQProducer producer) {
         DefaultMQProducerImpl client = requireNonNull(producer, "producer").getDefaultMQProducerImpl();
-        ServiceState state = idle ? ServiceState.CREATE_JUST : client.getServiceState();
-        if (Installations.claim(producer, "producer", state, identity)) {
+        if (Installations.claim(producer, "producer", client.getServiceState(), this)) {
             sendHook.installOn(producer);
             strictHook.installOn(producer);
+        } else {
+            CallerContextExecutor.renewOn(client);
         }
     }
 
@@ -119,13 +117,40 @@ public final class RocketMqTracing {
     @SuppressWarnings("deprecation") // There is no other way to the hooks.
     public void install(DefaultMQPushConsumer consumer) {
         DefaultMQPushConsumerImpl client = requireNonNull(consumer, "consumer").getDefaultMQPushConsumerImpl();
-        if (Installations.claim(consumer, "consumer", client.getServiceState(), identity)) {
+        if (Installations.claim(consumer, "consumer", client.getServiceState(), this)) {
             consumeHook.installOn(consumer);
+            hopWatch.warnIfActionIsIdle();
         }
     }
 
     /**
-     * Readies a message that another thread may send, as with {@code autoBatch}: folds a long path in its properties before
+     * Adds the hook to a lite pull consumer, which may have started. Each message that {@code poll} returns is compacted
+     * and gets a consumer span. A send of that message, of its properties or of its body continues its chain, on any
+     * thread. No context becomes current; {@link #process} does that.
+     *
+     * @throws IllegalStateException if the consumer has another {@code RocketMqTracing}
+     */
+    public void install(DefaultLitePullConsumer consumer) {
+        if (Installations.claim(requireNonNull(consumer, "consumer"), "consumer", null, this)) {
+            PullHook.installOn(consumer, receiver);
+        }
+    }
+
+    /**
+     * Does for a pull consumer that has not started what {@link #install(DefaultLitePullConsumer)} does for a lite one.
+     *
+     * @throws IllegalStateException if the consumer has started, or has another {@code RocketMqTracing}
+     */
+    @SuppressWarnings("deprecation") // It is still in use.
+    public void install(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer) {
+        ServiceState state = requireNonNull(consumer, "consumer").getDefaultMQPullConsumerImpl().getServiceState();
+        if (Installations.claim(consumer, "consumer", state, this)) {
+            PullHook.installOn(consumer, receiver);
+        }
+    }
+
+    /**
+     * Readies a message for an async executor that was left in place, or for a bare hook: folds a long path in its properties before
      * the client encodes them, and notes the current context as the parent of its next send.
      *
      * @return the same message
@@ -149,9 +174,9 @@ public final class RocketMqTracing {
     }
 
     /**
-     * Compacts a message and adds a consumer span for it to the current context, until the scope is closed. For pull and lite-pull
-     * consumers, and for each message of a push listener's list, so that it is resent under its own chain. Off
-     * the listener's thread, such a message counts as delivered again.
+     * Compacts a message and adds a consumer span for it to the current context, until the scope is closed. Use it
+     * for a pulled message, or for one of a push listener's list, so that your spans, logs and new messages are in its
+     * chain. Off the listener's thread, a message of a list counts as delivered again.
      */
     public ProcessScope process(String consumerGroup, MessageExt message) {
         Delivery hooked = consumeHook.listeningTo(message);
@@ -162,7 +187,7 @@ public final class RocketMqTracing {
 
     /** Changes the mode of every topic that has none of its own, from the next message on. */
     public void setMode(Mode mode) {
-        modes.set(requireNonNull(mode, "mode"));
+        parts.modes.set(requireNonNull(mode, "mode"));
     }
 
     /**
@@ -172,7 +197,7 @@ public final class RocketMqTracing {
      * @param mode null to follow the general mode again
      */
     public void setMode(String topic, @Nullable Mode mode) {
-        modes.set(requireNonNull(topic, "topic"), mode);
+        parts.modes.set(requireNonNull(topic, "topic"), mode);
     }
 
     /** Changes how many hops a chain may make on every topic that has no limit of its own. 0 allows any number. */
@@ -235,27 +260,5 @@ public final class RocketMqTracing {
     /** For framework authors: the hook that refuses a send in strict mode. It does nothing otherwise. */
     public CheckForbiddenHook strictHook() {
         return strictHook;
-    }
-
-    private static final class Access extends StarterAccess {
-        @Override
-        public void installOnIdle(Object tracing, DefaultMQProducer producer) {
-            ((RocketMqTracing) tracing).install(producer, true);
-        }
-
-        @Override
-        public void markAsBean(Object tracing) {
-            ((RocketMqTracing) tracing).identity.isStarters = true;
-        }
-
-        @Override
-        public Context withoutDelivery(Context context) {
-            return Delivered.copyTo(context, Context.root());
-        }
-
-        @Override
-        public void closeAsFailed(Object processScope, String status) {
-            ((ProcessScope) processScope).close(Outcome.failure(status));
-        }
     }
 }

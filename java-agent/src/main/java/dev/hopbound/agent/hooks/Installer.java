@@ -1,5 +1,12 @@
 package dev.hopbound.agent.hooks;
 
+import dev.hopbound.rocketmq.ProcessScope;
+import java.util.Collection;
+import java.util.function.Supplier;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.apache.rocketmq.client.hook.FilterMessageHook;
+import org.apache.rocketmq.common.message.MessageExt;
+
 import dev.hopbound.agent.AgentLog;
 import dev.hopbound.agent.Chains;
 import dev.hopbound.internal.log.Printable;
@@ -11,6 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.logging.Level;
+import dev.hopbound.agent.ClientHooks;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;
 import org.apache.rocketmq.client.hook.SendMessageHook;
@@ -24,9 +32,12 @@ import org.jspecify.annotations.Nullable;
  * it has one. Hooks are told by name, since the application's are of other classes and perhaps another version.
  */
 @SuppressWarnings("deprecation") // There is no other way to a client's state and hooks.
-public final class Installer implements BiConsumer<Object, List<?>> {
+public final class Installer implements ClientHooks {
     /** The group of the producer that carries RocketMQ's own message traces, which no one resends. */
     private static final String TRACE_PRODUCER = "_INNER_TRACE_PRODUCER";
+
+    private static final String HAS_HOOKS = "has Hopbound's hooks";
+    private static final String KEEPS_ITS_OWN = "keeps the application's own Hopbound hooks";
 
     /** ons-client has none: it runs the hooks of an async send on the caller's thread. */
     private static final boolean HAS_SENDER_POOL = Arrays.stream(DefaultMQProducerImpl.class.getMethods())
@@ -36,12 +47,31 @@ public final class Installer implements BiConsumer<Object, List<?>> {
 
     @Override
     @SuppressWarnings("unchecked")
-    public synchronized void accept(Object client, List<?> hooks) {
+    public synchronized void install(Object client, Collection<?> hooks) {
+        // The lite pull consumer comes last, since ons-client has no such class.
         if (client instanceof DefaultMQProducer) {
             hook((DefaultMQProducer) client, (List<SendMessageHook>) hooks);
-        } else {
+        } else if (client instanceof DefaultMQPushConsumer) {
             hook((DefaultMQPushConsumer) client, (List<ConsumeMessageHook>) hooks);
+        } else if (client instanceof org.apache.rocketmq.client.consumer.DefaultMQPullConsumer) {
+            hook((org.apache.rocketmq.client.consumer.DefaultMQPullConsumer) client, (List<FilterMessageHook>) hooks);
+        } else {
+            DefaultLitePullConsumer consumer = (DefaultLitePullConsumer) client;
+            // Hopbound's hook stands in for the consumer's cache of messages, which it supplies.
+            hookPulling(consumer.getConsumerGroup(), hooks instanceof Supplier, own -> own.install(consumer));
         }
+    }
+
+    @Override
+    public Consumer<@Nullable Throwable> process(Object litePullConsumer, Object message) {
+        String group = ((DefaultLitePullConsumer) litePullConsumer).getConsumerGroup();
+        ProcessScope scope = forPulling().process(group, (MessageExt) message);
+        return failure -> {
+            if (failure != null) {
+                scope.fail(failure);
+            }
+            scope.close();
+        };
     }
 
     private void hook(DefaultMQProducer producer, List<SendMessageHook> hooks) {
@@ -70,6 +100,27 @@ public final class Installer implements BiConsumer<Object, List<?>> {
         }
     }
 
+    private void hook(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, List<FilterMessageHook> hooks) {
+        if (consumer.getDefaultMQPullConsumerImpl().getServiceState() == ServiceState.CREATE_JUST) {
+            hookPulling(
+                    consumer.getConsumerGroup(),
+                    named(hooks, FilterMessageHook::hookName, "HopboundPullHook") != null,
+                    own -> own.install(consumer));
+        }
+    }
+
+    private void hookPulling(String group, boolean hasApplications, Consumer<RocketMqTracing> installation) {
+        if (!hasApplications) {
+            installation.accept(forPulling());
+        }
+        report("pull consumer " + Printable.of(String.valueOf(group)), hasApplications ? KEEPS_ITS_OWN : HAS_HOOKS);
+    }
+
+    /** The agent has no hook of its own on a pull consumer. */
+    private RocketMqTracing forPulling() {
+        return tracing().hooks(tracing().reasonToOnlyBound(false) == null);
+    }
+
     private <H> void arrange(
             String client,
             List<H> hooks,
@@ -79,24 +130,28 @@ public final class Installer implements BiConsumer<Object, List<?>> {
             SlotFactory<H> slots) {
         H hopbounds = applications;
         H standby = agents;
-        String outcome = "keeps the application's own Hopbound hooks";
+        String outcome = KEEPS_ITS_OWN;
         if (hopbounds == null) {
             String reason = tracing().reasonToOnlyBound(agents != null);
             installation.accept(tracing().hooks(reason == null));
             hopbounds = hooks.get(hooks.size() - 1);
             // A hook that only bounds runs after the agent's, so that the agent's fields are within the size budget.
             standby = reason == null ? agents : null;
-            outcome = reason == null ? "has Hopbound's hooks" : "has Hopbound's bound-only hooks, since " + reason;
+            outcome = reason == null ? HAS_HOOKS : "has Hopbound's bound-only hooks, since " + reason;
         }
         hooks.set(hooks.indexOf(hopbounds), slots.create(hopbounds, applications == null, standby));
         if (standby != null) {
             hooks.remove(standby);
         }
+        report(client, outcome);
+    }
+
+    private static void report(String client, String outcome) {
         AgentLog.log.log(Level.INFO, "RocketMQ " + client + " " + outcome, null);
     }
 
     /** Made at the first need, so that an application with its own hooks is told nothing about the extension's. */
-    private AgentTracing tracing() {
+    private synchronized AgentTracing tracing() {
         if (tracing == null) {
             tracing = new AgentTracing(GlobalOpenTelemetry.get());
             Chains.serve(tracing);

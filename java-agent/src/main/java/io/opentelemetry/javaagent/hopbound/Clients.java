@@ -1,10 +1,17 @@
 package io.opentelemetry.javaagent.hopbound;
 
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
 import static dev.hopbound.agent.AgentLog.log;
 
 import dev.hopbound.agent.HookLoader;
 import dev.hopbound.agent.HookSlot;
 import dev.hopbound.internal.log.Guard;
+import java.lang.reflect.Field;
+import java.util.function.Consumer;
 import java.util.List;
 import java.util.logging.Level;
 
@@ -16,14 +23,14 @@ public final class Clients {
     private Clients() {}
 
     /**
-     * Hooks a producer or push consumer that is about to start.
+     * Hooks a producer or consumer that is about to start.
      *
      * @param type a class of the client's own jar, which the client's class need not be
-     * @param hooks the client's own list of send or consume hooks
+     * @param hooks where the client keeps its hooks
      */
-    public static void starts(Class<?> type, Object client, List<?> hooks) {
+    public static void starts(Class<?> type, Object client, Collection<?> hooks) {
         try {
-            HookLoader.installerFor(type).accept(client, hooks);
+            HookLoader.installerFor(type).install(client, hooks);
         } catch (Throwable e) {
             Guard.passIfFatal(e);
             log.log(Level.SEVERE, "A RocketMQ client starts without Hopbound's hooks: " + e.getMessage(), e);
@@ -39,10 +46,34 @@ public final class Clients {
         }
     }
 
-    /** Says that the extension cannot hook it. */
-    public static void pullConsumerStarts() {
-        log.warnOnceAMinute("The agent extension does not hook pull consumers, so their messages are compacted only"
-                + " when they are resent, or passed to RocketMqTracing.process()");
+    /**
+     * Makes a message's context current for the handler of a polled Spring Cloud Stream source.
+     *
+     * @return what {@link #handlerEnds} takes. Null for another binder's message, and where the starter does this
+     */
+    public static @Nullable Object handlerStarts(Object handler, Object message) {
+        try {
+            Map<?, ?> headers = (Map<?, ?>) invoke(message, "org.springframework.messaging.Message", "getHeaders");
+            // RocketMQ's binder leaves the pulled message in the callback that acknowledges it.
+            Object callback = headers.get("acknowledgmentCallback");
+            if (callback == null
+                    || !callback.getClass().getSimpleName().equals("RocketMQAckCallback")
+                    || handler.getClass().getName().startsWith("dev.hopbound.")) {
+                return null;
+            }
+            Object pulled = field(callback, "messageExt");
+            return HookLoader.installerFor(pulled.getClass()).process(field(callback, "consumer"), pulled);
+        } catch (Throwable e) {
+            log.failed("Tracing a polled message", e);
+            return null;
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    public static void handlerEnds(@Nullable Object started, @Nullable Throwable failure) {
+        if (started != null) {
+            ((Consumer<@Nullable Throwable>) started).accept(failure);
+        }
     }
 
     /** Says that the extension cannot hook it. */
@@ -50,5 +81,15 @@ public final class Clients {
         log.warnOnceAMinute("The agent extension does not hook RocketMQ's gRPC client. Unless the application wraps it"
                 + " with Hopbound, only the propagator bounds its messages. If it does, set"
                 + " otel.instrumentation.rocketmq-client-5.0.enabled=false, or each message gets two sets of spans");
+    }
+
+    private static Object invoke(Object target, String type, String getter) throws ReflectiveOperationException {
+        return requireNonNull(Class.forName(type, false, target.getClass().getClassLoader()).getMethod(getter).invoke(target));
+    }
+
+    private static Object field(Object owner, String name) throws ReflectiveOperationException {
+        Field field = owner.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return requireNonNull(field.get(owner));
     }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the Spring Boot starter needs of the tracing of either client. Unlike {@link StarterAccess}, it needs neither. */
+/** What the Spring Boot starter needs of the tracing of either client, and applications do not. It needs neither client. */
 public abstract class TracingAccess {
     private static final Map<Class<?>, Function<Object, TracingAccess>> BY_TYPE = new ConcurrentHashMap<>();
 

@@ -200,19 +200,6 @@ class BatchIT extends BrokerScenario {
     }
 
     @Test
-    void autoBatchWithoutPrepareStartsNewTracesAndBlamesNoOtherCaller() throws Exception {
-        DefaultMQProducer producer = autoBatchProducer();
-
-        for (Message message : three()) {
-            try (Scope scope = telemetry.newCaller().makeCurrent()) {
-                producer.send(message, new Outcome());
-            }
-        }
-
-        assertEachMemberCarriesAChildOf(Collections.nCopies(3, Context.root()));
-    }
-
-    @Test
     void aSyncSendThatAutoBatchSendsAloneIsItsCallersChild() throws Exception {
         DefaultMQProducer producer = autoBatchProducer();
         producer.batchMaxDelayMs(10);

@@ -27,16 +27,17 @@ class BoundOnlyIT extends BrokerScenario {
                 RocketMqTracing.builder(OpenTelemetry.noop()).setBoundOnly(true).build();
     }
 
-    static Stream<Arguments> ordersThatWork() {
+    static Stream<Arguments> orders() {
         return Arrays.stream(Resend.values())
                 .flatMap(resend -> Stream.of(
                         arguments(true, true, resend),
                         arguments(false, false, resend),
-                        arguments(true, false, resend)));
+                        arguments(true, false, resend),
+ arguments(false, true, resend)));
     }
 
     @ParameterizedTest
-    @MethodSource("ordersThatWork")
+    @MethodSource("orders")
     void aChainAtTheLimitIsRescuedAndStaysFlat(boolean firstOnConsume, boolean firstOnSend, Resend resend)
             throws Exception {
         storeAtTheLimit(Loop.firstBody("chain"));
@@ -52,10 +53,11 @@ class BoundOnlyIT extends BrokerScenario {
     }
 
     @Test
-    void whenTheOtherTracerReadsFirstAndWritesLastAWarningSaysWhatToDo() throws Exception {
+    void whenTheOtherTracerWritesAPathFromAConsumerWithNoHooksAWarningSaysWhatToDo() throws Exception {
         untracedProducer().send(Messages.legacy(topic, Loop.firstBody("chain"), 1_000, true));
+        DefaultMQProducer producer = producer(inOrder(true, tracing::install, LegacyTracer::install));
 
-        runChain(false, true, Resend.NEW_MESSAGE);
+        consumer(Listening.CONCURRENT, LegacyTracer::install, new Loop(producer, Resend.NEW_MESSAGE, Delay.NONE, SENDS));
 
         assertThat(stored(topic, SENDS).get(SENDS - 1).getProperty(Messages.RPC_ID))
                 .hasSizeGreaterThan(1_000);

@@ -1,9 +1,14 @@
 package dev.hopbound.spring.internal;
 
+import dev.hopbound.rocketmq.internal.remoting.Installations;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+
 import static dev.hopbound.spring.internal.HookInstaller.bean;
 
 import dev.hopbound.rocketmq.RocketMqTracing;
-import dev.hopbound.rocketmq.internal.StarterAccess;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.LitePullConsumer;
 import org.apache.rocketmq.client.consumer.MQPullConsumer;
@@ -13,8 +18,13 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 
 /** Installs the hooks on each bean that is a remoting client, between its creation and its init method. */
-final class ClientBeans implements BeanPostProcessor, Ordered {
+final class ClientBeans implements BeanPostProcessor, Ordered, SmartInitializingSingleton {
     private final HookInstaller<RocketMqTracing> installer;
+
+    /** The installations on producers, until all singletons exist. */
+    private final List<Runnable> toRepeat = new CopyOnWriteArrayList<>();
+
+    private volatile boolean starting = true;
 
     ClientBeans(BeanFactory beans) {
         this.installer = installer(beans);
@@ -31,16 +41,34 @@ final class ClientBeans implements BeanPostProcessor, Ordered {
     }
 
     @Override
+    @SuppressWarnings("deprecation") // The older pull consumer is still in use.
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof DefaultMQProducer) {
-            installer.install(bean(name), hooks -> hooks.install((DefaultMQProducer) bean));
+            installer.install(bean(name), hooks -> install(hooks, (DefaultMQProducer) bean));
         } else if (bean instanceof DefaultMQPushConsumer) {
             installer.install(bean(name), hooks -> hooks.install((DefaultMQPushConsumer) bean));
-        } else if (bean instanceof LitePullConsumer || bean instanceof MQPullConsumer) {
-            installer.leaveAlone(bean(name), HookInstaller.PULLED);
+        } else if (bean instanceof DefaultLitePullConsumer) {
+            installer.install(bean(name), hooks -> hooks.install((DefaultLitePullConsumer) bean));
+        } else if (bean instanceof org.apache.rocketmq.client.consumer.DefaultMQPullConsumer) {
+            installer.install(bean(name), hooks -> hooks.install((org.apache.rocketmq.client.consumer.DefaultMQPullConsumer) bean));
         } else if (bean instanceof RocketMqTracing) {
-            StarterAccess.get().markAsBean(bean);
+            Installations.markAsBean(bean);
         }
         return bean;
+    }
+
+    /** Installing again takes up an async executor that another bean has given a producer meanwhile. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        starting = false;
+        toRepeat.forEach(Runnable::run);
+        toRepeat.clear();
+    }
+
+    private void install(RocketMqTracing hooks, DefaultMQProducer producer) {
+        hooks.install(producer);
+        if (starting) {
+            toRepeat.add(() -> hooks.install(producer));
+        }
     }
 }

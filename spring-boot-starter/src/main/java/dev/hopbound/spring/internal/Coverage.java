@@ -26,7 +26,7 @@ public final class Coverage implements ApplicationListener<ContextRefreshedEvent
         REMOTING(
                 "rocketmq-client",
                 REMOTING_CLIENT,
-                "Pass producers and push consumers that are not beans to the RocketMqTracing bean's install()."),
+                "Pass producers and consumers that are not beans to the RocketMqTracing bean's install()."),
         GRPC(
                 "rocketmq-client-java",
                 GRPC_CLIENT,

@@ -1,18 +1,22 @@
 package dev.hopbound.spring.internal;
 
+import dev.hopbound.rocketmq.internal.remoting.Installations;
+import java.util.function.BiConsumer;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+
 import static dev.hopbound.spring.internal.HookInstaller.bean;
 
 import dev.hopbound.rocketmq.RocketMqTracing;
-import dev.hopbound.rocketmq.internal.StarterAccess;
 import org.apache.rocketmq.spring.annotation.ExtRocketMQConsumerConfiguration;
 import org.apache.rocketmq.spring.annotation.ExtRocketMQTemplateConfiguration;
+import java.lang.annotation.Annotation;
 import org.apache.rocketmq.spring.core.RocketMQTemplate;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /**
- * Adds the hooks to the producers of {@link ExtRocketMQTemplateConfiguration} templates. rocketmq-spring makes and
+ * Adds the hooks to the clients of extended templates. rocketmq-spring makes and
  * starts those in one step, in this same callback of an earlier bean, so {@code install} comes too late. Listener
  * containers, schedulers and web servers have not started yet, so nothing is sending.
  */
@@ -27,19 +31,25 @@ final class ExtendedTemplates implements SmartInitializingSingleton {
 
     @Override
     public void afterSingletonsInstantiated() {
-        beans.getBeansWithAnnotation(ExtRocketMQTemplateConfiguration.class).forEach((name, bean) -> {
-            if (bean instanceof RocketMQTemplate && !ScopedProxyUtils.isScopedTarget(name)) {
-                addHooks(name, (RocketMQTemplate) bean);
+        forEachTemplate(ExtRocketMQTemplateConfiguration.class, (name, template) -> {
+            DefaultMQProducer producer = template.getProducer();
+            if (producer != null) {
+                Installations.markAsIdle(producer);
+                installer.install(bean(name), hooks -> hooks.install(producer));
             }
         });
-        for (String name : beans.getBeanNamesForAnnotation(ExtRocketMQConsumerConfiguration.class)) {
-            installer.leaveAlone("the consumer of " + bean(name), HookInstaller.PULLED);
-        }
+        forEachTemplate(ExtRocketMQConsumerConfiguration.class, (name, template) -> {
+            if (template.getConsumer() != null) {
+                installer.install("the consumer of " + bean(name), hooks -> hooks.install(template.getConsumer()));
+            }
+        });
     }
 
-    private void addHooks(String name, RocketMQTemplate template) {
-        if (template.getProducer() != null) {
-            installer.install(bean(name), hooks -> StarterAccess.get().installOnIdle(hooks, template.getProducer()));
-        }
+    private void forEachTemplate(Class<? extends Annotation> kind, BiConsumer<String, RocketMQTemplate> action) {
+        beans.getBeansWithAnnotation(kind).forEach((name, bean) -> {
+            if (bean instanceof RocketMQTemplate && !ScopedProxyUtils.isScopedTarget(name)) {
+                action.accept(name, (RocketMQTemplate) bean);
+            }
+        });
     }
 }

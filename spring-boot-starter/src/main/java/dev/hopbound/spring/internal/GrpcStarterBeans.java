@@ -1,5 +1,6 @@
 package dev.hopbound.spring.internal;
 
+import static dev.hopbound.spring.internal.PrivateFields.field;
 import static dev.hopbound.spring.internal.HookInstaller.bean;
 
 import dev.hopbound.rocketmq.GrpcTracing;
@@ -105,12 +106,6 @@ final class GrpcStarterBeans implements BeanPostProcessor, Ordered, SmartInitial
             return (MessageListener) listener;
         }
         throw new IllegalStateException("Its builder does not show its listener. Pass that through GrpcTracing.wrap.");
-    }
-
-    private static @Nullable Object field(Object owner, String name) {
-        Object target = AopProxyUtils.getSingletonTarget(owner);
-        DirectFieldAccessor fields = new DirectFieldAccessor(target != null ? target : owner);
-        return fields.isReadableProperty(name) ? fields.getPropertyValue(name) : null;
     }
 
     /** A proxy, since the builders gain methods between releases. Wrapping a client twice does nothing. */

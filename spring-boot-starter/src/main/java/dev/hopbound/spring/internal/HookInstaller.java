@@ -9,9 +9,6 @@ import org.springframework.beans.factory.BeanFactory;
 
 /** Reaches the tracing of one client library. It looks beans up late, since post-processors are made before them. */
 final class HookInstaller<T> {
-    static final String PULLED = "RocketMQ has no hook around the handling of pulled messages. Handle each inside"
-            + " RocketMqTracing.process().";
-
     private final BeanFactory beans;
     private final Client client;
     private final Class<T> type;

@@ -69,5 +69,10 @@ public final class HopboundRocketMqAutoConfiguration {
         StreamBindings hopboundStreamBindings(BeanFactory beans) {
             return new StreamBindings(ClientBeans.installer(beans));
         }
+
+        @Bean
+        static PolledSources hopboundPolledSources(BeanFactory beans) {
+            return new PolledSources(ClientBeans.installer(beans));
+        }
     }
 }

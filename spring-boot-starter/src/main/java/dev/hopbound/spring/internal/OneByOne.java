@@ -2,7 +2,6 @@ package dev.hopbound.spring.internal;
 
 import dev.hopbound.rocketmq.ProcessScope;
 import dev.hopbound.rocketmq.RocketMqTracing;
-import dev.hopbound.rocketmq.internal.StarterAccess;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
@@ -67,7 +66,7 @@ final class OneByOne {
                 }
                 if (status != success) {
                     // The container has logged what the application threw, and answers with a status alone.
-                    StarterAccess.get().closeAsFailed(scope, status.name());
+                    scope.failWithStatus(status.name());
                     return status;
                 }
             }

@@ -1,6 +1,7 @@
 package dev.hopbound.spring.internal;
 
-import dev.hopbound.rocketmq.internal.StarterAccess;
+import dev.hopbound.rocketmq.internal.core.Delivered;
+
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import java.util.ArrayDeque;
@@ -54,14 +55,10 @@ final class ReactiveInput implements ChannelInterceptor {
     @Override
     @SuppressWarnings("MustBeClosedChecker") // afterSendCompletion() does that.
     public Message<?> preSend(Message<?> message, MessageChannel channel) {
-        boolean hide = feedsAFlux() && Chains.hasChain(Context.current());
-        OPEN.get()
-                .push(
-                        hide
-                                ? StarterAccess.get()
-                                        .withoutDelivery(Context.current())
-                                        .makeCurrent()
-                                : Scope.noop());
+        Context current = Context.current();
+        boolean hide = feedsAFlux() && Chains.hasChain(current);
+        // The application's own keys stay.
+        OPEN.get().push(hide ? Delivered.copyTo(current, Context.root()).makeCurrent() : Scope.noop());
         return message;
     }
 

@@ -22,11 +22,17 @@ final class RocketMqSpringBeans implements BeanPostProcessor, Ordered {
         return 0;
     }
 
-    /** A template starts its producer when it is initialized. */
+    /** A template starts its clients when it is initialized. */
     @Override
     public Object postProcessBeforeInitialization(Object bean, String name) {
-        if (bean instanceof RocketMQTemplate && ((RocketMQTemplate) bean).getProducer() != null) {
-            installer.install(bean(name), hooks -> hooks.install(((RocketMQTemplate) bean).getProducer()));
+        if (bean instanceof RocketMQTemplate) {
+            RocketMQTemplate template = (RocketMQTemplate) bean;
+            if (template.getProducer() != null) {
+                installer.install(bean(name), hooks -> hooks.install(template.getProducer()));
+            }
+            if (template.getConsumer() != null) {
+                installer.install("the consumer of " + bean(name), hooks -> hooks.install(template.getConsumer()));
+            }
         }
         return bean;
     }

@@ -1,5 +1,6 @@
 package dev.hopbound.spring.internal;
 
+import static dev.hopbound.spring.internal.PrivateFields.field;
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.rocketmq.RocketMqTracing;
@@ -109,7 +110,8 @@ final class StreamBindings implements DefaultBinderFactory.Listener {
         String what = "the binding to '" + binding.getName() + "'";
         Object endpoint = field(binding, "lifecycle");
         if (endpoint != null && endpoint.getClass().getSimpleName().equals("RocketMQMessageSource")) {
-            installer.leaveAlone(what, HookInstaller.PULLED);
+            // PolledSources has seen to it.
+            installer.install("the polled consumer of " + what, hooks -> {});
             return;
         }
         Object producer = endpoint == null ? null : field(endpoint, PRODUCER);
@@ -127,11 +129,6 @@ final class StreamBindings implements DefaultBinderFactory.Listener {
             throw new IllegalStateException(
                     "It is disabled, or this version of the binder keeps its client elsewhere.");
         }
-    }
-
-    private static @Nullable Object field(Object owner, String name) {
-        DirectFieldAccessor fields = new DirectFieldAccessor(owner);
-        return fields.isReadableProperty(name) ? fields.getPropertyValue(name) : null;
     }
 
     /** {@link #report} warns of each binding that is left without hooks. */

@@ -1,5 +1,7 @@
 package dev.hopbound.spring.internal;
 
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -115,7 +117,7 @@ class EndpointTest {
     @Test
     void itShowsEverySettingAsItStandsAndTheClients() {
         EXPOSED.withPropertyValues("hopbound.depth.cap=7", "hopbound.dialects=sofa,tlog")
-                .withBean("pulling", DefaultLitePullConsumer.class)
+                .withBean("running", DefaultMQPushConsumer.class, Wiring::runningConsumer, bean -> bean.setDestroyMethodName(""))
                 .run(context -> {
                     context.getBean(RocketMqTracing.class).setRunawayHops("orders", 9);
                     context.getBean(RocketMqTracing.class).setRunawayAction(RunawayAction.DEAD_LETTER);
@@ -135,7 +137,7 @@ class EndpointTest {
                     Map<String, Object> state =
                             context.getBean(HopboundEndpoint.class).state();
                     assertThat(state.get("hooked")).asInstanceOf(LIST).containsExactly("the bean 'defaultMQProducer'");
-                    assertThat(state.get("leftAlone")).asInstanceOf(MAP).containsOnlyKeys("the bean 'pulling'");
+                    assertThat(state.get("leftAlone")).asInstanceOf(MAP).containsOnlyKeys("the bean 'running'");
                 });
     }
 

@@ -1,5 +1,7 @@
 package dev.hopbound.spring.internal;
 
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+
 import static dev.hopbound.spring.internal.Wiring.ANCHOR;
 import static dev.hopbound.spring.internal.Wiring.STARTER;
 import static dev.hopbound.spring.internal.Wiring.WITH_PRODUCER;
@@ -142,9 +144,9 @@ class StartUpTest {
 
     @Test
     void aClientOnTheClassPathWithNothingHookedIsWarnedOf() {
-        STARTER.withBean("puller", DefaultLitePullConsumer.class, () -> new DefaultLitePullConsumer("readers"))
+        STARTER.withBean("running", DefaultMQPushConsumer.class, Wiring::runningConsumer, bean -> bean.setDestroyMethodName(""))
                 .run(context -> assertThat(log)
-                        .anyMatch(line -> line.startsWith("WARNING Hopbound leaves the bean 'puller' as it is"))
+                        .anyMatch(line -> line.startsWith("WARNING Hopbound leaves the bean 'running' as it is"))
                         .anyMatch(line -> line.startsWith("WARNING rocketmq-client is on the class path, but")));
     }
 

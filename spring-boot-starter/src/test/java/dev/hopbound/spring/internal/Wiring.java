@@ -1,5 +1,8 @@
 package dev.hopbound.spring.internal;
 
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
+import org.apache.rocketmq.common.ServiceState;
+
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.rocketmq.client.hook.SendMessageContext;
@@ -31,6 +34,12 @@ final class Wiring {
             @Override
             public void start() {}
         };
+    }
+
+    static DefaultMQPushConsumer runningConsumer() {
+        DefaultMQPushConsumer consumer = new DefaultMQPushConsumer("readers");
+        consumer.getDefaultMQPushConsumerImpl().setServiceState(ServiceState.RUNNING);
+        return consumer;
     }
 
     /** Returns the properties of a message with a legacy path, as the client would send them. */

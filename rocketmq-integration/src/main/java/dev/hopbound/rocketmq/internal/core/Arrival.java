@@ -23,6 +23,9 @@ public final class Arrival {
     /** The bytes of its properties before they were compacted, if any metric needs them. */
     final int size;
 
+    /** Its context under the span of its receipt, if it was pulled and is now being processed. */
+    public @Nullable Context received;
+
     LargeValues large = LargeValues.NONE;
 
     Arrival(Mode mode, Destination destination, Map<String, String> properties, Context extracted, boolean atLimit) {
@@ -33,6 +36,11 @@ public final class Arrival {
         this.hops = Chain.fromContext(extracted).getHops();
         this.atLimit = atLimit;
         this.size = destination.sizeOf(properties);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // It goes on to read that map.
+    public boolean isOf(String topic, Map<String, String> map) {
+        return properties == map && destination.topic.equals(topic);
     }
 
     /** Returns the bytes of its properties, also where no metric needs them. Call it before they are compacted. */

@@ -70,6 +70,10 @@ public final class Delivery extends Operation {
         }
     }
 
+    public @Nullable Context traced() {
+        return traced;
+    }
+
     /** Returns what it has opened on its thread, until that is restored. */
     public @Nullable ThreadScope scope() {
         return scope;

@@ -27,7 +27,7 @@ public final class Destination {
         this.side = side;
         this.operation = side.operation;
         this.topic = topic;
-        this.consumerGroup = operation.equals(Semconv.PROCESS) ? group : null;
+        this.consumerGroup = operation.equals(Semconv.SEND) ? null : group;
         this.spanName = operation + ' ' + topic;
         this.attributes = attributes;
     }
@@ -62,8 +62,12 @@ public final class Destination {
             Attributes all = outcome == Outcome.SUCCESS
                     ? attributes
                     : attributes.toBuilder().putAll(outcome.attributes).build();
-            recorder.record(side.messages, messages, all);
-            recorder.record(side.duration, (System.nanoTime() - startTime) / 1e9, all);
+            if (messages > 0) {
+                recorder.record(side.messages, messages, all);
+            }
+            if (side.duration != null) {
+                recorder.record(side.duration, (System.nanoTime() - startTime) / 1e9, all);
+            }
         }
     }
 }

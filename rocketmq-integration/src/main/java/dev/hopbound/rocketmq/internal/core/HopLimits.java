@@ -31,6 +31,10 @@ public final class HopLimits {
         return limits.of(topic);
     }
 
+    public boolean hasAny() {
+        return limits.general() > 0 || limits.topics().values().stream().anyMatch(limit -> limit > 0);
+    }
+
     Counting countingOn(String topic) {
         int limit = of(topic);
         if (limit == UNSET) {

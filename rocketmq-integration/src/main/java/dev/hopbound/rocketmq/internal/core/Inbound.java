@@ -35,12 +35,21 @@ public final class Inbound {
 
     /** Reads a message, and compacts its properties in place. Returns null if its topic is switched off. */
     public @Nullable Arrival takeIn(String topic, String group, Map<String, String> properties) {
+        return takeIn(topic, group, properties, false);
+    }
+
+    /** The same for a message that is only handed to the application, whose work on it is out of sight. */
+    public @Nullable Arrival takeInPulled(String topic, String group, Map<String, String> properties) {
+        return takeIn(topic, group, properties, true);
+    }
+
+    private @Nullable Arrival takeIn(String topic, String group, Map<String, String> properties, boolean pulled) {
         Mode mode = parts.modes.of(topic);
         if (mode == Mode.OFF) {
             return null;
         }
         Context extracted = Tally.afterDelivery(parts.editor.extract(properties), parts.hopLimits.countingOn(topic));
-        Destination destination = parts.metrics.processing(topic, group);
+        Destination destination = pulled ? parts.metrics.receiving(topic, group) : parts.metrics.processing(topic, group);
         long mostBytes = PropertyBudget.mostBytesOf(properties);
         boolean atLimit = mostBytes > parts.limit.budget && parts.limit.isInDangerZone(properties);
         Arrival arrival = new Arrival(mode, destination, properties, extracted, atLimit);
@@ -69,7 +78,7 @@ public final class Inbound {
      *
      * @param arrivals at least one
      * @param size how many messages the application gets, with those that are switched off
-     * @param first false for a message of a list that has been taken in as a whole, so that nothing is counted twice
+     * @param first false for a message that has been taken in before, so that nothing is counted twice
      */
     public Delivery open(
             List<Arrival> arrivals,
@@ -84,6 +93,7 @@ public final class Inbound {
         }
         Delivery delivery = new Delivery(lead.destination, size, namespace, broker, parts.warnings);
         delivery.counted = first && parts.traces() ? size : 0;
+        delivery.timed = lead.received != null;
         try {
             for (int i = 0; i < arrivals.size(); i++) {
                 delivery.large = delivery.large.and(arrivals.get(i).large);
@@ -124,7 +134,8 @@ public final class Inbound {
     /** If the span cannot start, only the span is lost. */
     private Context trace(Delivery delivery, List<Arrival> arrivals) {
         Arrival only = delivery.size == 1 ? arrivals.get(0) : null;
-        Context traced = only != null ? only.extracted : Context.root();
+        Context received = only != null ? only.received : null;
+        Context traced = received != null ? received : only != null ? only.extracted : Context.root();
         try {
             Span span = requireNonNull(parts.spans)
                     .start(
@@ -140,7 +151,7 @@ public final class Inbound {
                         .filter(arrival -> arrival.mode == Mode.ENFORCE)
                         .forEach(arrival -> ChainAttributes.link(span, arrival.extracted));
             }
-            if (ReceivedState.orNothing(traced).predecessor() != null) {
+            if (received == null && ReceivedState.orNothing(traced).predecessor() != null) {
                 delivery.count(Metric.ROLLOVERS, 1);
             }
         } catch (Throwable e) {

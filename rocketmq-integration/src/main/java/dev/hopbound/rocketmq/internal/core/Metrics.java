@@ -27,6 +27,7 @@ public final class Metrics {
             Semconv.SEND, AttributeKey.stringKey("hopbound.producer.group"), Metric.SENT, Metric.SEND_DURATION);
     private final Side processing =
             new Side(Semconv.PROCESS, Semconv.CONSUMER_GROUP, Metric.CONSUMED, Metric.PROCESS_DURATION);
+    private final Side receiving = new Side(Semconv.RECEIVE, Semconv.CONSUMER_GROUP, Metric.CONSUMED, null);
 
     Metrics(@Nullable Recorder recorder, PropertyLimit limit) {
         this.recorder = recorder;
@@ -39,6 +40,10 @@ public final class Metrics {
 
     Destination processing(String topic, String group) {
         return processing.series(topic, group);
+    }
+
+    Destination receiving(String topic, String group) {
+        return receiving.series(topic, group);
     }
 
     void grown(Destination destination, String key) {
@@ -57,18 +62,18 @@ public final class Metrics {
         }
     }
 
-    /** Sending or processing. Series are never evicted, since that would not take them out of a metrics backend. */
+    /** Sending, receiving or processing. Series are never evicted, since that would not take them out of a metrics backend. */
     final class Side {
         final String operation;
         private final AttributeKey<String> groupKey;
         final Metric messages;
-        final Metric duration;
+        final @Nullable Metric duration;
 
         private final Map<String, Map<String, Destination>> byGroupAndTopic = new ConcurrentHashMap<>();
         private final Attributes other;
         private volatile int count;
 
-        private Side(String operation, AttributeKey<String> groupKey, Metric messages, Metric duration) {
+        private Side(String operation, AttributeKey<String> groupKey, Metric messages, @Nullable Metric duration) {
             this.operation = operation;
             this.groupKey = groupKey;
             this.messages = messages;

@@ -24,6 +24,9 @@ public abstract class Operation implements Failures {
     /** How many messages go into the standard messaging metrics. */
     int counted;
 
+    /** Whether its duration does, though its message has been counted before. */
+    boolean timed;
+
     private final long startTime;
     private final Warnings warnings;
     private @Nullable Error fatal;
@@ -108,7 +111,7 @@ public abstract class Operation implements Failures {
     void finish(Outcome outcome) {
         end(span, outcome);
         try {
-            if (counted > 0) {
+            if (counted > 0 || timed) {
                 destination.finished(counted, startTime, outcome);
             }
         } catch (Throwable e) {

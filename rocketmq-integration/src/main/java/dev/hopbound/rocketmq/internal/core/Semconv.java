@@ -7,6 +7,7 @@ import java.util.List;
 public final class Semconv {
     public static final String ROCKETMQ = "rocketmq";
     public static final String SEND = "send";
+    public static final String RECEIVE = "receive";
     public static final String PROCESS = "process";
 
     public static final AttributeKey<String> SYSTEM = AttributeKey.stringKey("messaging.system");

@@ -95,6 +95,10 @@ public final class TracingParts {
                 .map(Map.Entry::getValue);
     }
 
+    public boolean hasPath(Map<String, String> properties) {
+        return properties.keySet().stream().map(this::kindOf).anyMatch(kind -> kind != null && kind.isPath());
+    }
+
     /** Returns the key of a path that is longer than any that Hopbound writes, or null. */
     public @Nullable String longPathKey(Map<String, String> properties) {
         for (Map.Entry<String, String> property : properties.entrySet()) {

@@ -59,6 +59,11 @@ public final class Warnings implements Failures {
         guard.log(Level.WARNING, "A message" + on(topic) + " is in a " + reason + "." + names, null);
     }
 
+    public void actionWithoutLimit() {
+        guard.warnOnceAMinute(TracingSettings.RUNAWAY_ACTION + " is dead-letter, but no topic has a limit, so no loop is"
+                + " stopped. Set " + TracingSettings.RUNAWAY_HOPS + " or " + TracingSettings.TOPIC_RUNAWAY_HOPS);
+    }
+
     public void parked(String topic, String group) {
         warn("parked", topic, "A runaway message%s was put into %%DLQ%%%s", group);
     }
@@ -133,7 +138,7 @@ public final class Warnings implements Failures {
         warn(
                 "prepared",
                 topic,
-                "One Message object was prepared by two callers%s before it was sent, so under autoBatch or an executor that was"
+                "One Message object was prepared by two callers%s before it was sent, so under an executor that was"
                         + " left in place it goes without the context of either. Use a new Message for each send");
     }
 
@@ -156,7 +161,7 @@ public final class Warnings implements Failures {
                 "regrown",
                 topic,
                 "A send hook that runs after Hopbound's made %2$s long again%1$s. Install Hopbound's send hook after it,"
-                        + " or Hopbound's consume hook before its consume hook",
+                        + " or call install() on the consumer whose path it passes on",
                 key);
     }
 
@@ -165,7 +170,7 @@ public final class Warnings implements Failures {
                 "executor",
                 "",
                 "The async sender executor was set after install(), so the first async sends lost their caller's"
-                        + " context. Call setAsyncSenderExecutor() before install()");
+                        + " context. Call setAsyncSenderExecutor() before install(), or install() again after it");
     }
 
     public void executorLeftInPlace(Class<?> type) {

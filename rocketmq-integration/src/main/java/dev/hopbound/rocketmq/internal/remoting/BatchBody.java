@@ -1,5 +1,7 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import org.apache.rocketmq.common.message.Message;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -75,8 +77,9 @@ final class BatchBody {
             this.end = end;
         }
 
-        ByteBuffer body() {
-            return ByteBuffer.wrap(batch, start + HEADER, properties - Short.BYTES - start - HEADER);
+        boolean hasBodyOf(Message message) {
+            byte[] body = message.getBody();
+            return body != null && ByteBuffer.wrap(batch, start + HEADER, properties - Short.BYTES - start - HEADER).equals(ByteBuffer.wrap(body));
         }
 
         /** Makes the changes that were made to another, if that is the member as it was before them. */

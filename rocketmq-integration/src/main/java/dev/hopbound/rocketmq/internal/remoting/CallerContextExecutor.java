@@ -1,5 +1,8 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.Map;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.rocketmq.internal.core.Delivered;
@@ -26,7 +29,15 @@ import org.jspecify.annotations.Nullable;
  * get it back from the client and cast it. So there is a stand-in only where it can be of every type that they could
  * name, and any other executor stays where it is.
  */
-final class CallerContextExecutor {
+public final class CallerContextExecutor {
+    /** The values are weak, since they refer to their producer. Its hook holds them. */
+    private static final Map<Object, CallerContextExecutor> BY_PRODUCER = Caffeine.newBuilder()
+            .weakKeys()
+            .weakValues()
+            .executor(Runnable::run)
+            .<Object, CallerContextExecutor>build()
+            .asMap();
+
     private final DefaultMQProducerImpl producer;
     private final Warnings warnings;
     private volatile @Nullable ExecutorService installed;
@@ -37,8 +48,17 @@ final class CallerContextExecutor {
         this.warnings = warnings;
     }
 
+    /** Takes up an executor that was set after the hooks, if the producer has them. */
+    public static void renewOn(DefaultMQProducerImpl producer) {
+        CallerContextExecutor standIn = BY_PRODUCER.get(producer);
+        if (standIn != null) {
+            standIn.install();
+        }
+    }
+
     /** Returns whether a stand-in took the executor's place. */
     synchronized boolean install() {
+        BY_PRODUCER.put(producer, this);
         ExecutorService actual = producer.getAsyncSenderExecutor();
         if (actual == installed) {
             return false;

@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * returns, before an earlier hook closes its scope; or, if a later hook has one open, in a hook that comes last of all.
  */
 public final class ConsumeHook implements ConsumeMessageHook {
-    private final Receiver receiver;
+    static final String NAME = "HopboundConsumeHook";
+
+    final Receiver receiver;
 
     @SuppressWarnings("ThreadLocalUsage") // Hooks of different instances must not close each other's deliveries.
     private final ThreadLocal<@Nullable Reception> current = new ThreadLocal<>();
@@ -46,8 +48,8 @@ public final class ConsumeHook implements ConsumeMessageHook {
 
     /** Opens a delivery of one message, which the caller closes. Returns null if there is nothing to close. */
     public @Nullable Delivery process(String group, MessageExt message) {
-        Reception reception =
-                receiver.open(Collections.singletonList(message), group, null, !has(current.get(), message));
+        boolean first = !has(current.get(), message) && Pulled.of(message) == null;
+        Reception reception = receiver.open(Collections.singletonList(message), group, null, first);
         if (reception == null) {
             return null;
         }
@@ -57,7 +59,7 @@ public final class ConsumeHook implements ConsumeMessageHook {
 
     @Override
     public String hookName() {
-        return "HopboundConsumeHook";
+        return NAME;
     }
 
     @Override

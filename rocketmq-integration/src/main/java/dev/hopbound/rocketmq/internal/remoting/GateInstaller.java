@@ -64,6 +64,7 @@ final class GateInstaller implements FilterMessageHook {
                     wrap(service, MessageListenerOrderly.class, gate::orderly);
                 }
             }
+            EarlyFold.installOn(client, hook.receiver);
         } catch (Throwable e) {
             warnings.failed("Wrapping the listener", e);
         } finally {

@@ -1,5 +1,10 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.Map;
 import java.util.logging.Logger;
@@ -8,21 +13,36 @@ import org.apache.rocketmq.common.ServiceState;
 /** Which clients have Hopbound's hooks. The client has no way to ask, or to take a hook off again. */
 public final class Installations {
     private static final Logger logger = Logger.getLogger("dev.hopbound.rocketmq");
-    private static final Map<Object, Owner> OWNERS = Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .<Object, Owner>build()
-            .asMap();
+    /** Each client's tracing. That may refer to the client, which could then never be collected. */
+    private static final Map<Object, WeakReference<Object>> OWNERS = weakMap();
+
+    private static final Set<Object> BEANS = Collections.newSetFromMap(weakMap());
+    private static final Set<Object> IDLE = Collections.newSetFromMap(weakMap());
 
     private Installations() {}
 
-    /** Returns whether the hooks are still to be registered. */
-    public static synchronized boolean claim(Object client, String what, ServiceState state, Owner owner) {
-        Owner earlier = OWNERS.get(client);
-        if (owner.equals(earlier)) {
+    /** Makes another tracing's {@code install} warn, and not throw, on a client that has this one's hooks. */
+    public static void markAsBean(Object tracing) {
+        BEANS.add(tracing);
+    }
+
+    /** Lets a client that has started take the hooks. The caller knows that nothing uses it yet, which is as safe. */
+    public static void markAsIdle(Object client) {
+        IDLE.add(client);
+    }
+
+    /**
+     * Returns whether the hooks are still to be registered.
+     *
+     * @param state null for a client that can take them at any time
+     */
+    public static synchronized boolean claim(Object client, String what, @Nullable ServiceState state, Object tracing) {
+        WeakReference<Object> earlier = OWNERS.get(client);
+        Object owner = earlier == null ? null : earlier.get();
+        if (tracing.equals(owner)) {
             return false;
         }
-        if (earlier != null && earlier.isStarters) {
+        if (owner != null && BEANS.contains(owner)) {
             logger.warning("install() does nothing on this " + what + ", since it has the hooks of the RocketMqTracing"
                     + " bean. Declare your own tracing as that bean, or set hopbound.enabled=false.");
             return false;
@@ -31,17 +51,15 @@ public final class Installations {
             throw new IllegalStateException("Another RocketMqTracing is already installed on this " + what
                     + ". RocketMQ cannot remove a hook, and two would trace every message twice.");
         }
-        if (state != ServiceState.CREATE_JUST) {
+        if (state != null && state != ServiceState.CREATE_JUST && !IDLE.remove(client)) {
             throw new IllegalStateException("Call install() before the " + what + "'s start(). RocketMQ's list of hooks"
                     + " is not thread-safe, so adding one later can fail a message that is under way.");
         }
-        OWNERS.put(client, owner);
+        OWNERS.put(client, new WeakReference<>(tracing));
         return true;
     }
 
-    /** Stands for a tracing. That may refer to a client, which could then never be collected. */
-    public static final class Owner {
-        /** Whether the Spring Boot starter installs it. An application that installs its own must still start. */
-        public volatile boolean isStarters;
+    private static <V> Map<Object, V> weakMap() {
+        return Caffeine.newBuilder().weakKeys().executor(Runnable::run).<Object, V>build().asMap();
     }
 }

@@ -49,12 +49,17 @@ final class Prepared {
         }
         Prepared prepared = BY_MESSAGE.computeIfAbsent(message, unused -> new Prepared());
         prepared.compact(message, parts);
-        // Only what a send needs. Anything else in a context might refer to the message, which could then never go.
-        Context current = ThreadScope.current(parts.warnings);
-        Span ids = Span.wrap(Span.fromContext(current).getSpanContext());
-        if (!prepared.add(Delivered.copyTo(Context.root(), current).with(ids))) {
+        if (!prepared.add(currentCaller(parts))) {
             parts.warnings.preparedTwice(topic);
         }
+    }
+
+    /** Returns only what a send needs of this thread's context. The rest might refer to the message, which could then never go. */
+    static Context currentCaller(TracingParts parts) {
+        Context current = ThreadScope.current(parts.warnings);
+        return current == Context.root()
+                ? current
+                : Delivered.copyTo(Context.root(), current).with(Span.wrap(Span.fromContext(current).getSpanContext()));
     }
 
     static @Nullable Prepared of(Message message) {

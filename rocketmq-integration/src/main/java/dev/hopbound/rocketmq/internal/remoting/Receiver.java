@@ -1,5 +1,10 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import dev.hopbound.rocketmq.internal.core.Delivery;
+import dev.hopbound.rocketmq.internal.core.Outcome;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
+import java.util.AbstractMap;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.core.Arrival;
@@ -27,21 +32,26 @@ public final class Receiver {
     /** A local retry delivers the same object again. What a failing listener has left on it is not the client's. */
     private final Map<MessageExt, Map<String, String>> leftByListener = weakMap();
 
+    /** What {@link #foldEarly} has taken in, with the tracing fields as it left them. */
+    private final Map<MessageExt, Map.Entry<Arrival, Map<String, String>>> foldedEarly = weakMap();
+
     final Warnings warnings;
+    private final TracingParts parts;
     private final Inbound inbound;
     private final HopWatch<MessageExt> hopWatch;
 
-    public Receiver(Inbound inbound, HopWatch<MessageExt> hopWatch, Warnings warnings) {
+    public Receiver(Inbound inbound, HopWatch<MessageExt> hopWatch, TracingParts parts) {
         this.inbound = inbound;
         this.hopWatch = hopWatch;
-        this.warnings = warnings;
+        this.parts = parts;
+        this.warnings = parts.warnings;
     }
 
     /**
      * Returns null if there is nothing to close. The caller passes the delivery's fatal error on, if it has one.
      *
      * @param hookContext null unless the consume hook calls
-     * @param first false for a message of a list that has been taken in as a whole
+     * @param first false for a message that has been taken in before, with its list or as it was pulled
      */
     @Nullable
     @SuppressWarnings("ReferenceEquality") // Whether the list has been copied.
@@ -77,6 +87,48 @@ public final class Receiver {
         return reception;
     }
 
+    /** Takes in a message that the application has pulled, under a span that ends at once. */
+    void receivePulled(MessageExt message, String group, @Nullable String namespace) {
+        Delivery delivery = null;
+        try {
+            String topic = Namespaces.strip(message.getTopic(), namespace);
+            Map<String, String> properties = Loan.propertiesOf(message);
+            Arrival arrival = inbound.takeInPulled(topic, group, properties);
+            if (arrival == null) {
+                return;
+            }
+            Bookkeeping.noteDelivery(properties, topic, Retries.isRetry(message, null));
+            delivery = inbound.open(Collections.singletonList(arrival), 1, true, namespace, message.getStoreHost());
+            Pulled.note(message, arrival.extracted, parts.traces() ? delivery.traced() : null, parts);
+            if (hopWatch.watch(delivery, arrival, message) != null) {
+                warnings.notParked(topic);
+            }
+        } catch (Throwable e) {
+            (delivery != null ? delivery : warnings).failed("Tracing a delivery", e);
+        } finally {
+            if (delivery != null) {
+                delivery.close(Outcome.SUCCESS);
+            }
+        }
+    }
+
+    /** Takes in the messages that have a path, for {@link #open} to find. */
+    void foldEarly(List<MessageExt> messages, String group) {
+        try {
+            for (MessageExt message : messages) {
+                Map<String, String> properties = Loan.propertiesOf(message);
+                Arrival arrival = parts.hasPath(properties)
+                        ? inbound.takeIn(Namespaces.strip(message.getTopic(), null), group, properties)
+                        : null;
+                if (arrival != null) {
+                    foldedEarly.put(message, new AbstractMap.SimpleImmutableEntry<>(arrival, parts.tracingFieldsOf(properties)));
+                }
+            }
+        } catch (Throwable e) {
+            warnings.failed("Tracing a delivery", e);
+        }
+    }
+
     void noteFailure(Reception reception) {
         try {
             reception.messages.forEach(message -> leftByListener.put(message, Draft.of(Loan.propertiesOf(message))));
@@ -96,7 +148,12 @@ public final class Receiver {
             MessageExt message, String group, @Nullable ConsumeMessageContext hookContext, boolean first) {
         String topic = Namespaces.strip(message.getTopic(), null);
         Map<String, String> properties = Loan.propertiesOf(message);
-        Arrival arrival = inbound.takeIn(topic, group, properties);
+        Arrival early = takeFoldedEarly(message, topic, properties);
+        Arrival arrival = early != null ? early : inbound.takeIn(topic, group, properties);
+        Pulled pulled = first ? null : Pulled.of(message);
+        if (arrival != null && pulled != null) {
+            arrival.received = pulled.received;
+        }
         if (arrival != null && first) {
             Bookkeeping.noteDelivery(
                     writtenByClient(message, properties), topic, Retries.isRetry(message, hookContext));
@@ -106,6 +163,16 @@ public final class Receiver {
             }
         }
         return arrival;
+    }
+
+    /** Returns null also if a hook has since changed what was read. */
+    private @Nullable Arrival takeFoldedEarly(MessageExt message, String topic, Map<String, String> properties) {
+        Map.Entry<Arrival, Map<String, String>> early = foldedEarly.isEmpty() ? null : foldedEarly.remove(message);
+        return early != null
+                        && early.getKey().isOf(topic, properties)
+                        && early.getValue().equals(parts.tracingFieldsOf(properties))
+                ? early.getKey()
+                : null;
     }
 
     /** Returns the properties, less those that were there when a listener last failed on this very object. */

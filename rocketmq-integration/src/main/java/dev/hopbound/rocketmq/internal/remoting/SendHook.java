@@ -64,6 +64,7 @@ public final class SendHook implements SendMessageHook {
         hook.last = new LastSendHook(client, hook, inFlight, parts.warnings);
         client.registerSendMessageHook(hook);
         client.registerCheckForbiddenHook(hook.last);
+        AutoBatch.installOn(target, parts);
     }
 
     public void prepare(Message message) {
@@ -153,6 +154,7 @@ public final class SendHook implements SendMessageHook {
         Prepared prepared = Prepared.of(message);
         Context caller =
                 callerOf(attempt.send, context, prepared == null ? null : prepared.takeFor(draft, null, parts));
+        caller = Pulled.callerOf(caller, message, draft, parts);
         int bodySize = message.getBody() == null ? 0 : message.getBody().length;
         int budget = Math.min(sizeLimitFor(bodySize) - bodySize, PropertyBudget.LIMIT) - PropertyBudget.RESERVE;
         outbound.edit(attempt.send, draft, caller, PropertyBudget.limits(budget));
@@ -180,10 +182,14 @@ public final class SendHook implements SendMessageHook {
         boolean changed = false;
         for (BatchBody.Member member : members) {
             Draft draft = Draft.of(member.properties());
-            Context prepared = objects.hasNext() ? preparedCaller(objects.next(), member, draft, batch) : null;
-            Context caller = gathered && prepared != null
+            Message object = objects.hasNext() ? objects.next() : null;
+            Context prepared = object == null
+                    ? null
+                    : Gathered.callerOf(objects, draft, preparedCaller(object, member, draft, batch));
+            Context sender = gathered && prepared != null
                     ? prepared
                     : gathered && members.size() > 1 ? Context.root() : callerOf(send, context, prepared);
+            Context caller = object != null && member.hasBodyOf(object) ? Pulled.callerOf(sender, object, draft, parts) : sender;
             outbound.edit(send, draft, caller, PropertyBudget.limits(room.budgetFor(draft)));
             room.take(draft);
             changed |= member.change(draft.changes());
@@ -216,8 +222,7 @@ public final class SendHook implements SendMessageHook {
     private @Nullable Context preparedCaller(Message object, BatchBody.Member member, Draft draft, MessageBatch batch) {
         Prepared prepared = Prepared.of(object);
         Context caller = prepared == null ? null : prepared.takeFor(draft, batch, parts);
-        byte[] body = caller == null ? null : object.getBody();
-        return body != null && member.body().equals(ByteBuffer.wrap(body)) ? caller : null;
+        return caller != null && member.hasBodyOf(object) ? caller : null;
     }
 
     /** An executor that was left in place runs an async send with no context, and then the prepared one counts. */

@@ -55,6 +55,13 @@ public final class HopWatch<M> {
         this.action = requireNonNull(action, TracingSettings.RUNAWAY_ACTION);
     }
 
+    /** Parking needs no action, and a limit may yet be set while the service runs. So this is no error. */
+    public void warnIfActionIsIdle() {
+        if (action == RunawayAction.DEAD_LETTER && !limits.hasAny()) {
+            warnings.actionWithoutLimit();
+        }
+    }
+
     /** Returns the runaway, if the message is one that is to be dead-lettered. */
     public @Nullable Runaway watch(Delivery delivery, Arrival arrival, M message) {
         Runaway runaway = runawayOf(arrival);

@@ -1,0 +1,74 @@
+package dev.hopbound.rocketmq.internal.remoting;
+
+import dev.hopbound.internal.log.Guard;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import java.util.logging.Logger;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import org.apache.rocketmq.client.impl.MQClientManager;
+import java.util.WeakHashMap;
+
+/**
+ * Lets each message that {@code autoBatch} gathers keep its own caller.
+ *
+ * <p>The client calls no hook on the caller's thread. It only adds the message to the list of a batch, so that list is
+ * exchanged for a {@link Gathered}. The way there leads from the client's table of accumulators, to which a producer adds
+ * as it starts, through an accumulator's tables of open batches.
+ */
+final class AutoBatch {
+    private static final String ACCUMULATORS = "accumulatorTable";
+
+    /** The values are weak, since they may refer to their producer. Its hook holds them. */
+    private static final Map<Object, TracingParts> HOOKED = Caffeine.newBuilder()
+            .weakKeys()
+            .weakValues()
+            .executor(Runnable::run)
+            .<Object, TracingParts>build()
+            .asMap();
+
+    /** The accumulators that have been tapped. */
+    private static final Set<Object> TAPPED = Collections.newSetFromMap(new WeakHashMap<>());
+
+    private static final Guard guard = new Guard(Logger.getLogger("dev.hopbound.rocketmq"), System::nanoTime);
+
+    private static boolean started;
+
+    private AutoBatch() {}
+
+    static synchronized void installOn(DefaultMQProducer producer, TracingParts parts) {
+        HOOKED.put(producer, parts);
+        MQClientManager manager = MQClientManager.getInstance();
+        // Clients before 5.1 have no autoBatch.
+        if (!started && Fields.has(manager, ACCUMULATORS)) {
+            started = true;
+            Tap.onPutIfAbsent(manager, ACCUMULATORS, AutoBatch::tap);
+            ((Map<?, ?>) Fields.get(manager, ACCUMULATORS)).values().forEach(AutoBatch::tap);
+        }
+    }
+
+    private static synchronized void tap(Object accumulator) {
+        try {
+            if (TAPPED.add(accumulator)) {
+                Tap.onPutIfAbsent(accumulator, "syncSendBatchs", AutoBatch::opened);
+                Tap.onPutIfAbsent(accumulator, "asyncSendBatchs", AutoBatch::opened);
+            }
+        } catch (Throwable e) {
+            guard.failed("Watching autoBatch", e);
+        }
+    }
+
+    private static void opened(Object batch) {
+        try {
+            TracingParts parts = HOOKED.get(Fields.get(batch, "defaultMQProducer"));
+            if (parts != null) {
+                Fields.set(batch, "messages", new Gathered(parts));
+            }
+        } catch (Throwable e) {
+            guard.failed("Watching autoBatch", e);
+        }
+    }
+}
