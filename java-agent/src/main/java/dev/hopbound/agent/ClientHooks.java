@@ -1,9 +1,8 @@
 package dev.hopbound.agent;
 
 import java.util.Collection;
-import org.jspecify.annotations.Nullable;
-
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The hooks for one copy of RocketMQ's client, whose types only they can name. */
 public interface ClientHooks {

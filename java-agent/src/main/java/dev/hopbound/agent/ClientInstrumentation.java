@@ -1,8 +1,5 @@
 package dev.hopbound.agent;
 
-import java.util.Collection;
-import org.jspecify.annotations.Nullable;
-
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.takesNoArguments;
@@ -11,11 +8,13 @@ import io.opentelemetry.javaagent.extension.instrumentation.TypeInstrumentation;
 import io.opentelemetry.javaagent.extension.instrumentation.TypeTransformer;
 import io.opentelemetry.javaagent.hopbound.Clients;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.matcher.ElementMatcher;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Advice for one method of a client. It goes on the {@code Impl} classes, which start after the agent, a wrapper or a

@@ -2,8 +2,6 @@ package dev.hopbound.agent;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.util.function.BiConsumer;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.commons.ClassRemapper;

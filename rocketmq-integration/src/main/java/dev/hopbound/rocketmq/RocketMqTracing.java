@@ -1,24 +1,19 @@
 package dev.hopbound.rocketmq;
 
-import dev.hopbound.rocketmq.internal.remoting.CallerContextExecutor;
-import dev.hopbound.rocketmq.internal.remoting.PullHook;
-import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.internal.Version;
 import dev.hopbound.rocketmq.internal.TracingAccess;
-import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Inbound;
-import dev.hopbound.rocketmq.internal.core.Outcome;
 import dev.hopbound.rocketmq.internal.core.PartsAccess;
-import dev.hopbound.rocketmq.internal.core.PerTopic;
 import dev.hopbound.rocketmq.internal.core.PropertyLimit;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.TracingSettings;
+import dev.hopbound.rocketmq.internal.remoting.CallerContextExecutor;
 import dev.hopbound.rocketmq.internal.remoting.ConsumeHook;
 import dev.hopbound.rocketmq.internal.remoting.Installations;
+import dev.hopbound.rocketmq.internal.remoting.PullHook;
 import dev.hopbound.rocketmq.internal.remoting.Receiver;
 import dev.hopbound.rocketmq.internal.remoting.SendHook;
 import dev.hopbound.rocketmq.internal.remoting.SendsInFlight;
@@ -28,6 +23,7 @@ import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.context.Context;
 import java.util.Collection;
 import java.util.Set;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.hook.CheckForbiddenHook;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;
@@ -143,7 +139,9 @@ public final class RocketMqTracing {
      */
     @SuppressWarnings("deprecation") // It is still in use.
     public void install(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer) {
-        ServiceState state = requireNonNull(consumer, "consumer").getDefaultMQPullConsumerImpl().getServiceState();
+        ServiceState state = requireNonNull(consumer, "consumer")
+                .getDefaultMQPullConsumerImpl()
+                .getServiceState();
         if (Installations.claim(consumer, "consumer", state, this)) {
             PullHook.installOn(consumer, receiver);
         }

@@ -1,30 +1,28 @@
 package dev.hopbound.agent.hooks;
 
-import dev.hopbound.rocketmq.ProcessScope;
-import java.util.Collection;
-import java.util.function.Supplier;
-import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
-import org.apache.rocketmq.client.hook.FilterMessageHook;
-import org.apache.rocketmq.common.message.MessageExt;
-
 import dev.hopbound.agent.AgentLog;
 import dev.hopbound.agent.Chains;
+import dev.hopbound.agent.ClientHooks;
 import dev.hopbound.internal.log.Printable;
+import dev.hopbound.rocketmq.ProcessScope;
 import dev.hopbound.rocketmq.RocketMqTracing;
 import io.opentelemetry.api.GlobalOpenTelemetry;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.logging.Level;
-import dev.hopbound.agent.ClientHooks;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;
+import org.apache.rocketmq.client.hook.FilterMessageHook;
 import org.apache.rocketmq.client.hook.SendMessageHook;
 import org.apache.rocketmq.client.impl.producer.DefaultMQProducerImpl;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.ServiceState;
+import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,7 +98,8 @@ public final class Installer implements ClientHooks {
         }
     }
 
-    private void hook(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, List<FilterMessageHook> hooks) {
+    private void hook(
+            org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, List<FilterMessageHook> hooks) {
         if (consumer.getDefaultMQPullConsumerImpl().getServiceState() == ServiceState.CREATE_JUST) {
             hookPulling(
                     consumer.getConsumerGroup(),

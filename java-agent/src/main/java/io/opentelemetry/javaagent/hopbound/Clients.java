@@ -1,19 +1,18 @@
 package io.opentelemetry.javaagent.hopbound;
 
-import java.util.Collection;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-
 import static dev.hopbound.agent.AgentLog.log;
+import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.agent.HookLoader;
 import dev.hopbound.agent.HookSlot;
 import dev.hopbound.internal.log.Guard;
 import java.lang.reflect.Field;
-import java.util.function.Consumer;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.logging.Level;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the advice calls. No failure here reaches the application, and none goes unlogged. It is in the agent's package
@@ -84,7 +83,9 @@ public final class Clients {
     }
 
     private static Object invoke(Object target, String type, String getter) throws ReflectiveOperationException {
-        return requireNonNull(Class.forName(type, false, target.getClass().getClassLoader()).getMethod(getter).invoke(target));
+        return requireNonNull(Class.forName(type, false, target.getClass().getClassLoader())
+                .getMethod(getter)
+                .invoke(target));
     }
 
     private static Object field(Object owner, String name) throws ReflectiveOperationException {

@@ -1,6 +1,12 @@
 package dev.hopbound.rocketmq.broker;
 
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,29 +16,25 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.client.producer.SendResult;
 import org.apache.rocketmq.client.producer.SendStatus;
+import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.opentelemetry.api.baggage.Baggage;
-import io.opentelemetry.context.Context;
-import io.opentelemetry.context.Scope;
-import java.util.function.Consumer;
-import org.apache.rocketmq.common.message.Message;
-import static java.util.stream.Collectors.toList;
 
 /** {@code autoBatch} with no call but {@code install}. Each producer sends when it holds three one-byte bodies. */
 class AutoBatchIT extends BrokerScenario {
     private static final int MEMBERS = 3;
 
     private final List<Context> callers = IntStream.range(0, MEMBERS)
-            .mapToObj(i -> telemetry.newCaller().with(Baggage.builder().put("tenant", "t" + i).build()))
+            .mapToObj(i -> telemetry
+                    .newCaller()
+                    .with(Baggage.builder().put("tenant", "t" + i).build()))
             .collect(toList());
 
     @BeforeEach
@@ -48,8 +50,10 @@ class AutoBatchIT extends BrokerScenario {
 
         assertEachHasItsOwnCaller();
         for (int i = 0; i < MEMBERS; i++) {
-            assertThat(traced.get(i).getProperties().keySet()).isEqualTo(untraced.get(i).getProperties().keySet());
-            Set<String> expected = new HashSet<>(stored(twin, MEMBERS).get(i).getProperties().keySet());
+            assertThat(traced.get(i).getProperties().keySet())
+                    .isEqualTo(untraced.get(i).getProperties().keySet());
+            Set<String> expected =
+                    new HashSet<>(stored(twin, MEMBERS).get(i).getProperties().keySet());
             expected.addAll(Arrays.asList("traceparent", "tracestate", "baggage"));
             assertThat(stored(topic, MEMBERS).get(i).getProperties().keySet()).isEqualTo(expected);
         }
@@ -132,7 +136,10 @@ class AutoBatchIT extends BrokerScenario {
     private void assertEachHasItsOwnCaller() throws InterruptedException {
         List<MessageExt> stored = stored(topic, MEMBERS);
         List<SpanData> spans = telemetry.await(SpanKind.PRODUCER, MEMBERS);
-        assertThat(stored).extracting(MessageExt::getStoreTimestamp).as("one batch").containsOnly(stored.get(0).getStoreTimestamp());
+        assertThat(stored)
+                .extracting(MessageExt::getStoreTimestamp)
+                .as("one batch")
+                .containsOnly(stored.get(0).getStoreTimestamp());
         for (int i = 0; i < MEMBERS; i++) {
             int caller = Integer.parseInt(Messages.bodyOf(stored.get(i)));
             Messages.assertCarries(stored.get(i), spans.get(i));

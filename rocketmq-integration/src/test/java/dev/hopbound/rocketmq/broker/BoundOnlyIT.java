@@ -33,7 +33,7 @@ class BoundOnlyIT extends BrokerScenario {
                         arguments(true, true, resend),
                         arguments(false, false, resend),
                         arguments(true, false, resend),
- arguments(false, true, resend)));
+                        arguments(false, true, resend)));
     }
 
     @ParameterizedTest
@@ -57,7 +57,8 @@ class BoundOnlyIT extends BrokerScenario {
         untracedProducer().send(Messages.legacy(topic, Loop.firstBody("chain"), 1_000, true));
         DefaultMQProducer producer = producer(inOrder(true, tracing::install, LegacyTracer::install));
 
-        consumer(Listening.CONCURRENT, LegacyTracer::install, new Loop(producer, Resend.NEW_MESSAGE, Delay.NONE, SENDS));
+        consumer(
+                Listening.CONCURRENT, LegacyTracer::install, new Loop(producer, Resend.NEW_MESSAGE, Delay.NONE, SENDS));
 
         assertThat(stored(topic, SENDS).get(SENDS - 1).getProperty(Messages.RPC_ID))
                 .hasSizeGreaterThan(1_000);

@@ -1,19 +1,31 @@
 package dev.hopbound.rocketmq.broker;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import dev.hopbound.broker.Wait;
 import dev.hopbound.rocketmq.ProcessScope;
 import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.data.SpanData;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.apache.rocketmq.client.consumer.PullCallback;
+import org.apache.rocketmq.client.consumer.PullResult;
+import org.apache.rocketmq.client.exception.MQClientException;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.apache.rocketmq.common.message.MessageQueue;
 import org.junit.jupiter.api.Test;
@@ -21,16 +33,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.opentelemetry.context.Context;
-import io.opentelemetry.context.Scope;
-import java.lang.ref.WeakReference;
-import java.util.concurrent.Callable;
-import org.apache.rocketmq.client.consumer.PullCallback;
-import org.apache.rocketmq.client.consumer.PullResult;
-import org.apache.rocketmq.common.message.Message;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 /** Pull consumers with no call but {@code install}. */
 @SuppressWarnings("deprecation") // The older pull consumer is still in use.
@@ -53,7 +55,8 @@ class HookedPullIT extends BrokerScenario {
             return this == MESSAGE
                     ? Resend.CONSUMED_MESSAGE.of(pulled, pulled.getBody().clone())
                     : this == PROPERTIES
-                            ? Resend.COPIED_PROPERTIES.of(pulled, pulled.getBody().clone())
+                            ? Resend.COPIED_PROPERTIES.of(
+                                    pulled, pulled.getBody().clone())
                             : Resend.NEW_MESSAGE.of(pulled, pulled.getBody());
         }
     }
@@ -89,7 +92,8 @@ class HookedPullIT extends BrokerScenario {
         assertThat(receipts).extracting(SpanData::getName).containsOnly("receive " + topic);
         for (int i = 1; i < SENDS; i++) {
             assertCarries(stored.get(i), levels + i);
-            assertThat(sends.get(i - 1).getParentSpanId()).isEqualTo(receipts.get(i - 1).getSpanId());
+            assertThat(sends.get(i - 1).getParentSpanId())
+                    .isEqualTo(receipts.get(i - 1).getSpanId());
         }
         assertThat(receipts.get(1).getParentSpanId()).isEqualTo(sends.get(0).getSpanId());
     }
@@ -106,8 +110,11 @@ class HookedPullIT extends BrokerScenario {
 
         assertThat((Object) traced).hasSameClassAs(untraced);
         assertThat(traced).hasSize(1);
-        assertThat(traced.get(0)).hasSameClassAs(untraced.get(0)).hasToString(untraced.get(0).toString());
-        assertThat((Object) traced.get(0).getProperties()).hasSameClassAs(untraced.get(0).getProperties());
+        assertThat(traced.get(0))
+                .hasSameClassAs(untraced.get(0))
+                .hasToString(untraced.get(0).toString());
+        assertThat((Object) traced.get(0).getProperties())
+                .hasSameClassAs(untraced.get(0).getProperties());
     }
 
     @Test
@@ -124,7 +131,9 @@ class HookedPullIT extends BrokerScenario {
         List<MessageExt> pulled = consumer(Way.PULL, group, true).call();
         producer.send(Messages.plain(out, "unrelated"));
         Outcome outcome = new Outcome();
-        producer.send(Arrays.asList(new Message(out, pulled.get(1).getBody()), new Message(out, pulled.get(0).getBody())));
+        producer.send(Arrays.asList(
+                new Message(out, pulled.get(1).getBody()),
+                new Message(out, pulled.get(0).getBody())));
         producer.send(new Message(out, pulled.get(1).getBody()), outcome);
 
         assertThat(outcome.awaitFailure()).isNull();
@@ -155,7 +164,8 @@ class HookedPullIT extends BrokerScenario {
         untracedProducer().send(Messages.legacy(topic, "chain", 998, true));
         DefaultMQProducer producer = tracedProducer();
 
-        try (ProcessScope scope = tracing.process(group, consumer(Way.PULL, group, true).call().get(0))) {
+        try (ProcessScope scope =
+                tracing.process(group, consumer(Way.PULL, group, true).call().get(0))) {
             producer.send(Messages.plain(topic, "new"));
         }
 
@@ -163,7 +173,8 @@ class HookedPullIT extends BrokerScenario {
         assertThat(spans).extracting(SpanData::getName).containsExactly("receive " + topic, "process " + topic);
         assertThat(spans).extracting(span -> span.getLinks().size()).containsExactly(1, 0);
         assertThat(spans.get(1).getParentSpanId()).isEqualTo(spans.get(0).getSpanId());
-        assertThat(telemetry.only(SpanKind.PRODUCER).getParentSpanId()).isEqualTo(spans.get(1).getSpanId());
+        assertThat(telemetry.only(SpanKind.PRODUCER).getParentSpanId())
+                .isEqualTo(spans.get(1).getSpanId());
         assertCarries(stored(topic, 2).get(1), 501);
     }
 
@@ -174,7 +185,8 @@ class HookedPullIT extends BrokerScenario {
         BROKER.createTopic(retries, 1);
         org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer = pullConsumer(group, true);
 
-        consumer.sendMessageBack(consumer.pull(queueOf(consumer), "*", 0, 1).getMsgFoundList().get(0), 1);
+        consumer.sendMessageBack(
+                consumer.pull(queueOf(consumer), "*", 0, 1).getMsgFoundList().get(0), 1);
 
         Messages.assertCompacted(stored(retries, 1).get(0).getProperties());
     }
@@ -182,7 +194,8 @@ class HookedPullIT extends BrokerScenario {
     @Test
     void nothingOfAPulledMessageIsKept() throws Exception {
         tracedProducer().send(Messages.legacy(topic, "chain", 98, true));
-        List<WeakReference<Object>> parts = partsOf(consumer(Way.PULL, group, true).call().get(0));
+        List<WeakReference<Object>> parts =
+                partsOf(consumer(Way.PULL, group, true).call().get(0));
 
         Wait.until("the message to be collected", () -> {
             System.gc();
@@ -191,14 +204,16 @@ class HookedPullIT extends BrokerScenario {
     }
 
     private static List<WeakReference<Object>> partsOf(MessageExt message) {
-        return Stream.<Object>of(message, message.getBody(), message.getProperty("traceparent"), message.getProperty("reqId"))
+        return Stream.<Object>of(
+                        message, message.getBody(), message.getProperty("traceparent"), message.getProperty("reqId"))
                 .map(WeakReference::new)
                 .collect(Collectors.toList());
     }
 
     private static void assertCarries(MessageExt message, int hops) {
         Messages.assertCompacted(message.getProperties());
-        assertThat(message.getProperty("tracestate")).contains(String.format(Locale.ROOT, "-%08d-", hops), Messages.LEGACY_TRACE_ID);
+        assertThat(message.getProperty("tracestate"))
+                .contains(String.format(Locale.ROOT, "-%08d-", hops), Messages.LEGACY_TRACE_ID);
         assertThat(message.getProperty("uberctx-us_app")).isEqualTo("AlertService");
     }
 
@@ -224,11 +239,13 @@ class HookedPullIT extends BrokerScenario {
         return () -> {
             int next = offset.getAndIncrement();
             stored(topic, next + 1);
-            return (way == Way.PULL ? consumer.pull(queue, "*", next, 8) : pullWithACallback(consumer, queue, next)).getMsgFoundList();
+            return (way == Way.PULL ? consumer.pull(queue, "*", next, 8) : pullWithACallback(consumer, queue, next))
+                    .getMsgFoundList();
         };
     }
 
-    private org.apache.rocketmq.client.consumer.DefaultMQPullConsumer pullConsumer(String name, boolean hooked) throws Exception {
+    private org.apache.rocketmq.client.consumer.DefaultMQPullConsumer pullConsumer(String name, boolean hooked)
+            throws Exception {
         org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer =
                 connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(name));
         consumer.setConsumerPullTimeoutMillis(40_000);
@@ -241,10 +258,20 @@ class HookedPullIT extends BrokerScenario {
     }
 
     private MessageQueue queueOf(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer) throws Exception {
-        return consumer.fetchSubscribeMessageQueues(topic).iterator().next();
+        List<MessageQueue> queues = new ArrayList<>();
+        Wait.until("the topic's route", () -> {
+            try {
+                return queues.addAll(consumer.fetchSubscribeMessageQueues(topic));
+            } catch (MQClientException nameServerIsBusy) {
+                return false;
+            }
+        });
+        return queues.get(0);
     }
 
-    private static PullResult pullWithACallback(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, MessageQueue queue, int offset) throws Exception {
+    private static PullResult pullWithACallback(
+            org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, MessageQueue queue, int offset)
+            throws Exception {
         CompletableFuture<PullResult> result = new CompletableFuture<>();
         consumer.pull(queue, "*", offset, 8, new PullCallback() {
             @Override

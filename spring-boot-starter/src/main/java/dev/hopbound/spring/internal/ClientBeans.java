@@ -1,19 +1,16 @@
 package dev.hopbound.spring.internal;
 
+import static dev.hopbound.spring.internal.HookInstaller.bean;
+
+import dev.hopbound.rocketmq.RocketMqTracing;
 import dev.hopbound.rocketmq.internal.remoting.Installations;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
-import org.springframework.beans.factory.SmartInitializingSingleton;
-
-import static dev.hopbound.spring.internal.HookInstaller.bean;
-
-import dev.hopbound.rocketmq.RocketMqTracing;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
-import org.apache.rocketmq.client.consumer.LitePullConsumer;
-import org.apache.rocketmq.client.consumer.MQPullConsumer;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 
@@ -50,7 +47,9 @@ final class ClientBeans implements BeanPostProcessor, Ordered, SmartInitializing
         } else if (bean instanceof DefaultLitePullConsumer) {
             installer.install(bean(name), hooks -> hooks.install((DefaultLitePullConsumer) bean));
         } else if (bean instanceof org.apache.rocketmq.client.consumer.DefaultMQPullConsumer) {
-            installer.install(bean(name), hooks -> hooks.install((org.apache.rocketmq.client.consumer.DefaultMQPullConsumer) bean));
+            installer.install(
+                    bean(name),
+                    hooks -> hooks.install((org.apache.rocketmq.client.consumer.DefaultMQPullConsumer) bean));
         } else if (bean instanceof RocketMqTracing) {
             Installations.markAsBean(bean);
         }

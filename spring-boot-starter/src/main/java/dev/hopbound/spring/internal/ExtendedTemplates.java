@@ -1,15 +1,14 @@
 package dev.hopbound.spring.internal;
 
-import dev.hopbound.rocketmq.internal.remoting.Installations;
-import java.util.function.BiConsumer;
-import org.apache.rocketmq.client.producer.DefaultMQProducer;
-
 import static dev.hopbound.spring.internal.HookInstaller.bean;
 
 import dev.hopbound.rocketmq.RocketMqTracing;
+import dev.hopbound.rocketmq.internal.remoting.Installations;
+import java.lang.annotation.Annotation;
+import java.util.function.BiConsumer;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.spring.annotation.ExtRocketMQConsumerConfiguration;
 import org.apache.rocketmq.spring.annotation.ExtRocketMQTemplateConfiguration;
-import java.lang.annotation.Annotation;
 import org.apache.rocketmq.spring.core.RocketMQTemplate;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;

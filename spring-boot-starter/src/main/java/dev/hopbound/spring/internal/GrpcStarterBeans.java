@@ -1,7 +1,7 @@
 package dev.hopbound.spring.internal;
 
-import static dev.hopbound.spring.internal.PrivateFields.field;
 import static dev.hopbound.spring.internal.HookInstaller.bean;
+import static dev.hopbound.spring.internal.PrivateFields.field;
 
 import dev.hopbound.rocketmq.GrpcTracing;
 import java.lang.reflect.InvocationHandler;
@@ -19,10 +19,8 @@ import org.apache.rocketmq.client.apis.producer.ProducerBuilder;
 import org.apache.rocketmq.client.core.RocketMQClientTemplate;
 import org.apache.rocketmq.client.support.DefaultListenerContainer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;

@@ -1,16 +1,16 @@
 package dev.hopbound.spring.internal;
 
+import static dev.hopbound.spring.internal.PrivateFields.field;
+
 import dev.hopbound.rocketmq.ProcessScope;
 import dev.hopbound.rocketmq.RocketMqTracing;
-import org.apache.rocketmq.common.message.MessageExt;
-import org.springframework.beans.factory.config.BeanPostProcessor;
-
-import static dev.hopbound.spring.internal.PrivateFields.field;
 import org.aopalliance.intercept.MethodInterceptor;
+import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.apache.rocketmq.common.message.MessageExt;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.cloud.stream.binder.DefaultPollableMessageSource;
 import org.springframework.integration.StaticMessageHeaderAccessor;
-import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.springframework.messaging.Message;
 import org.springframework.messaging.MessageHandler;
 

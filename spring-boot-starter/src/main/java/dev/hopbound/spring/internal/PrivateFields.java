@@ -1,7 +1,6 @@
 package dev.hopbound.spring.internal;
 
 import org.jspecify.annotations.Nullable;
-
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.DirectFieldAccessor;
 

@@ -1,7 +1,6 @@
 package dev.hopbound.spring.internal;
 
 import dev.hopbound.rocketmq.internal.core.Delivered;
-
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
 import java.util.ArrayDeque;

@@ -1,7 +1,5 @@
 package dev.hopbound.spring.internal;
 
-import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -21,7 +19,7 @@ import javax.management.MBeanOperationInfo;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
-import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,7 +115,11 @@ class EndpointTest {
     @Test
     void itShowsEverySettingAsItStandsAndTheClients() {
         EXPOSED.withPropertyValues("hopbound.depth.cap=7", "hopbound.dialects=sofa,tlog")
-                .withBean("running", DefaultMQPushConsumer.class, Wiring::runningConsumer, bean -> bean.setDestroyMethodName(""))
+                .withBean(
+                        "running",
+                        DefaultMQPushConsumer.class,
+                        Wiring::runningConsumer,
+                        bean -> bean.setDestroyMethodName(""))
                 .run(context -> {
                     context.getBean(RocketMqTracing.class).setRunawayHops("orders", 9);
                     context.getBean(RocketMqTracing.class).setRunawayAction(RunawayAction.DEAD_LETTER);

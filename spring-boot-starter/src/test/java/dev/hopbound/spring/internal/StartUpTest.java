@@ -1,7 +1,5 @@
 package dev.hopbound.spring.internal;
 
-import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
-
 import static dev.hopbound.spring.internal.Wiring.ANCHOR;
 import static dev.hopbound.spring.internal.Wiring.STARTER;
 import static dev.hopbound.spring.internal.Wiring.WITH_PRODUCER;
@@ -22,7 +20,7 @@ import java.util.List;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
-import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
+import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.impl.producer.DefaultMQProducerImpl;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.spring.core.RocketMQTemplate;
@@ -144,7 +142,11 @@ class StartUpTest {
 
     @Test
     void aClientOnTheClassPathWithNothingHookedIsWarnedOf() {
-        STARTER.withBean("running", DefaultMQPushConsumer.class, Wiring::runningConsumer, bean -> bean.setDestroyMethodName(""))
+        STARTER.withBean(
+                        "running",
+                        DefaultMQPushConsumer.class,
+                        Wiring::runningConsumer,
+                        bean -> bean.setDestroyMethodName(""))
                 .run(context -> assertThat(log)
                         .anyMatch(line -> line.startsWith("WARNING Hopbound leaves the bean 'running' as it is"))
                         .anyMatch(line -> line.startsWith("WARNING rocketmq-client is on the class path, but")));

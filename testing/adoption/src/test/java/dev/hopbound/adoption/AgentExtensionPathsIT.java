@@ -28,7 +28,19 @@ class AgentExtensionPathsIT {
     @BeforeAll
     static void start(SharedBroker broker) throws Exception {
         service = AgentExtensionIT.extended(broker, "alone", "hopbound").running("InHouseService");
-        for (String way : List.of("outbox", "batch", "async", "full", "nested", "observed", "watched", "guarded")) {
+        for (String way : List.of(
+                "outbox",
+                "batch",
+                "async",
+                "full",
+                "nested",
+                "observed",
+                "watched",
+                "guarded",
+                "gathered",
+                "fetched",
+                "polled",
+                "pulled")) {
             broker.broker.createTopic(service.topic + "-" + way, 1);
         }
         broker.broker.createTopic("%RETRY%" + service.topic, 1);
@@ -132,8 +144,19 @@ class AgentExtensionPathsIT {
     }
 
     @Test
-    void aPullConsumerIsSaidToHaveNoHooks() {
-        service.await("the warning", () -> service.output().contains("does not hook pull consumers"));
+    void bothKindsOfPullConsumerKeepTheChain() throws Exception {
+        service.shared.send(service.topic + "-fetched", "body", ResendChain.legacyProperties(LEVELS));
+
+        for (String way : List.of("polled", "pulled")) {
+            MessageExt resent = stored(service.topic + "-" + way, 1).get(0);
+            ResendChain.assertCarries(resent, LEVELS + 1);
+            assertThat(span(span(ResendChain.senderOf(resent)).parent()).kind()).isEqualTo(SPAN_KIND_CONSUMER);
+        }
+    }
+
+    @Test
+    void aNewMessageThatAutoBatchSendsFromItsOwnThreadKeepsTheChain() throws Exception {
+        ResendChain.assertCarries(passedOn("gathered", 1).get(0), LEVELS + 1);
     }
 
     private static List<MessageExt> passedOn(String way, int count) throws Exception {

@@ -43,6 +43,35 @@ class SpringCloudStreamIT {
         }
     }
 
+    /** The handler fails on the last message, and must leave no span on its thread then either. */
+    @ParameterizedTest
+    @ValueSource(strings = {"starter", "agent"})
+    void theHandlerOfAPolledSourceRunsInItsMessagesChain(String wayIn, SharedBroker broker) throws Exception {
+        try (Service service = new Service(broker, "spring-cloud-stream", "3.3")) {
+            withFunctions(service, List.of())
+                    .set("spring.cloud.stream.function.autodetect", false)
+                    .set(STREAM + "pollable-source", "polled")
+                    .set(STREAM + "bindings.polled-in-0.destination", service.topic)
+                    .set(STREAM + "bindings.polled-in-0.group", service.topic)
+                    .set(STREAM + "bindings.polled-in-0.consumer.max-attempts", 1)
+                    .set(STREAM + "rocketmq.bindings.polled-in-0.consumer.pull.poll-timeout-millis", 100)
+                    .set("management.observations.enable.spring", false);
+            if (wayIn.equals("agent")) {
+                service.underAgent("hopbound")
+                        .withAgentExtension()
+                        .set("otel.instrumentation.spring-integration.enabled", false)
+                        .set("hopbound.enabled", false)
+                        .set("management.tracing.enabled", false);
+            }
+
+            ResendChain.through(service).neverGrows();
+
+            service.await("the handler's failure", () -> service.output().contains("The count is over"));
+            service.stop();
+            assertThat(service.output()).doesNotContain("A span was left", "Hopbound leaves");
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"auto", "limited"})
     void aReactiveFunctionSendsNoMessageWithAnothersBaggage(String propagation, SharedBroker broker) throws Exception {

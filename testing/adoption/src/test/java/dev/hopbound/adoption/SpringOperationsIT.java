@@ -29,6 +29,9 @@ class SpringOperationsIT {
             broker.sendTagged(service.topic + "-lists", "bad", Map.of("traceparent", TRACEPARENT));
             broker.send(service.topic + "-guarded", "runaway", ResendChain.legacyProperties(51));
             broker.send(service.topic + "-guarded", "allowed", ResendChain.legacyProperties(50));
+            broker.send(service.topic + "-fetched", "body", ResendChain.legacyProperties(LEVELS));
+            service.set("rocketmq.pull-consumer.topic", service.topic + "-fetched")
+                    .set("rocketmq.pull-consumer.group", service.topic + "-standard");
             service.set("hopbound.rocketmq.runaway.topic.hops", service.topic + "-guarded=50")
                     .set("hopbound.rocketmq.runaway.action", "dead-letter")
                     .set("management.endpoints.access.default", "unrestricted")
@@ -45,6 +48,8 @@ class SpringOperationsIT {
             onlyTheFailedMessageOfAListHasAnError(service);
             aRunawayIsKeptFromAListenerThatSwallowsErrors(service);
             anExtendedTemplateKeepsItsProducersLimit(service);
+            aTemplateThatPollsKeepsTheChain(service, "standard");
+            aTemplateThatPollsKeepsTheChain(service, "extended");
             assertThat(headersOfACall(service)).containsIgnoringCase("rpcId=1.0.");
         }
     }
@@ -128,6 +133,20 @@ class SpringOperationsIT {
         assertThat(sentOnRequest(service, 2_048).getProperties()).doesNotContainKey("baggage");
     }
 
+    private static void aTemplateThatPollsKeepsTheChain(Service service, String template) throws Exception {
+        String out = service.topic + "-" + template;
+        service.shared.broker.createTopic(out, 1);
+
+        service.await(
+                "a polled message with an anchor",
+                () -> request(service, "POST", "/poll/" + template + "/" + out, Map.of())
+                        .matches(ResendChain.ANCHOR));
+
+        ResendChain.assertCarries(service.shared.broker.storedMessages(out).get(0), LEVELS + 1);
+        assertThat(scrape(service, "messaging_client_consumed_messages_total", "-fetched", "receive"))
+                .isPositive();
+    }
+
     private static MessageExt sentOnRequest(Service service, int maxMessageSize) throws Exception {
         int before = outbox(service).size();
         request(
@@ -169,6 +188,7 @@ class SpringOperationsIT {
         Service service = BootService.exporting(BootService.application(broker, variant))
                 .set("spring.profiles.active", "operations")
                 .set(Actuator.EXPOSURE, "*");
+        broker.broker.createTopic(service.topic + "-fetched", 1);
         broker.broker.createTopic(service.topic + "-guarded", 1);
         broker.broker.createTopic(service.topic + "-lists", 1);
         broker.broker.createTopic(service.topic + "-outbox", 1);

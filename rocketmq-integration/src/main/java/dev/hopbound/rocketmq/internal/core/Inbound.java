@@ -49,7 +49,8 @@ public final class Inbound {
             return null;
         }
         Context extracted = Tally.afterDelivery(parts.editor.extract(properties), parts.hopLimits.countingOn(topic));
-        Destination destination = pulled ? parts.metrics.receiving(topic, group) : parts.metrics.processing(topic, group);
+        Destination destination =
+                pulled ? parts.metrics.receiving(topic, group) : parts.metrics.processing(topic, group);
         long mostBytes = PropertyBudget.mostBytesOf(properties);
         boolean atLimit = mostBytes > parts.limit.budget && parts.limit.isInDangerZone(properties);
         Arrival arrival = new Arrival(mode, destination, properties, extracted, atLimit);

@@ -1,16 +1,15 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.log.Guard;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
-import java.util.logging.Logger;
-import org.apache.rocketmq.client.producer.DefaultMQProducer;
-
-import com.github.benmanes.caffeine.cache.Caffeine;
-import org.apache.rocketmq.client.impl.MQClientManager;
 import java.util.WeakHashMap;
+import java.util.logging.Logger;
+import org.apache.rocketmq.client.impl.MQClientManager;
+import org.apache.rocketmq.client.producer.DefaultMQProducer;
 
 /**
  * Lets each message that {@code autoBatch} gathers keep its own caller.

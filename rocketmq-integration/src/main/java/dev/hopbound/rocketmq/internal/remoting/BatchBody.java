@@ -1,7 +1,5 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import org.apache.rocketmq.common.message.Message;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageDecoder;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +78,9 @@ final class BatchBody {
 
         boolean hasBodyOf(Message message) {
             byte[] body = message.getBody();
-            return body != null && ByteBuffer.wrap(batch, start + HEADER, properties - Short.BYTES - start - HEADER).equals(ByteBuffer.wrap(body));
+            return body != null
+                    && ByteBuffer.wrap(batch, start + HEADER, properties - Short.BYTES - start - HEADER)
+                            .equals(ByteBuffer.wrap(body));
         }
 
         /** Makes the changes that were made to another, if that is the member as it was before them. */

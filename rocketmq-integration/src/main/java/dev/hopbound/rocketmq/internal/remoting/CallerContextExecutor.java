@@ -1,10 +1,8 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.Map;
-
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.ThreadScope;
 import dev.hopbound.rocketmq.internal.core.Warnings;
@@ -15,6 +13,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.ExecutorService;

@@ -1,7 +1,6 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
 import java.util.List;
-
 import org.apache.rocketmq.client.hook.ConsumeMessageContext;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;
 import org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl;

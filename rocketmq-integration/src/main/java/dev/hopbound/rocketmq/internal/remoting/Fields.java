@@ -1,9 +1,9 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
 
 /** The client's private fields, for what its API has no way to. */
 final class Fields {

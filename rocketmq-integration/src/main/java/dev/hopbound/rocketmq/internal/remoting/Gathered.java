@@ -7,13 +7,12 @@ import io.opentelemetry.context.Context;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageAccessor;
 import org.jspecify.annotations.Nullable;
-
-import java.util.LinkedList;
 
 /** The members of a batch that {@code autoBatch} makes. It notes who adds each, which the client does under a lock. */
 @SuppressWarnings({"serial", "JdkObsolete"}) // The client's field has this type, and it never leaves the client.
@@ -33,7 +32,9 @@ final class Gathered extends LinkedList<Message> {
      */
     static @Nullable Context callerOf(Iterator<Message> members, Draft member, @Nullable Context otherwise) {
         Caller caller = members instanceof Members ? ((Members) members).caller : null;
-        return caller != null && caller.context != Context.root() && Objects.equals(caller.messageId, member.get("UNIQ_KEY"))
+        return caller != null
+                        && caller.context != Context.root()
+                        && Objects.equals(caller.messageId, member.get("UNIQ_KEY"))
                 ? caller.context
                 : otherwise;
     }

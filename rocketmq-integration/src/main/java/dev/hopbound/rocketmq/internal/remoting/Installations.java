@@ -1,14 +1,13 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-
-import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.Map;
+import java.util.Set;
 import java.util.logging.Logger;
 import org.apache.rocketmq.common.ServiceState;
+import org.jspecify.annotations.Nullable;
 
 /** Which clients have Hopbound's hooks. The client has no way to ask, or to take a hook off again. */
 public final class Installations {
@@ -60,6 +59,10 @@ public final class Installations {
     }
 
     private static <V> Map<Object, V> weakMap() {
-        return Caffeine.newBuilder().weakKeys().executor(Runnable::run).<Object, V>build().asMap();
+        return Caffeine.newBuilder()
+                .weakKeys()
+                .executor(Runnable::run)
+                .<Object, V>build()
+                .asMap();
     }
 }

@@ -59,7 +59,8 @@ final class Prepared {
         Context current = ThreadScope.current(parts.warnings);
         return current == Context.root()
                 ? current
-                : Delivered.copyTo(Context.root(), current).with(Span.wrap(Span.fromContext(current).getSpanContext()));
+                : Delivered.copyTo(Context.root(), current)
+                        .with(Span.wrap(Span.fromContext(current).getSpanContext()));
     }
 
     static @Nullable Prepared of(Message message) {

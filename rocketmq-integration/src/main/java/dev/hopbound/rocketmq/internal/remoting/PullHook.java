@@ -2,13 +2,12 @@ package dev.hopbound.rocketmq.internal.remoting;
 
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.rocketmq.common.message.MessageExt;
-
+import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.apache.rocketmq.client.hook.FilterMessageContext;
 import org.apache.rocketmq.client.hook.FilterMessageHook;
 import org.apache.rocketmq.client.impl.consumer.DefaultLitePullConsumerImpl;
-import org.apache.rocketmq.client.ClientConfig;
+import org.apache.rocketmq.common.message.MessageExt;
 
 /** Takes in the messages of a pull consumer as the application gets them. It filters nothing. */
 @SuppressWarnings("deprecation") // The older pull consumer is still in use.
@@ -24,7 +23,8 @@ public final class PullHook implements FilterMessageHook {
     }
 
     /** This consumer calls no consume hook for a pull with a callback. */
-    public static void installOn(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, Receiver receiver) {
+    public static void installOn(
+            org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, Receiver receiver) {
         consumer.getDefaultMQPullConsumerImpl()
                 .registerFilterMessageHook(new PullHook(receiver, consumer, consumer::getConsumerGroup));
     }

@@ -1,5 +1,6 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Draft;
@@ -11,8 +12,6 @@ import java.util.Set;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
-
-import com.github.benmanes.caffeine.cache.Caffeine;
 
 /**
  * The context of a pulled message, for as long as the application has that message or a part of it.

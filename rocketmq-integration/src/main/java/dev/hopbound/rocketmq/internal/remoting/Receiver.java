@@ -1,20 +1,19 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import dev.hopbound.rocketmq.internal.core.Delivery;
-import dev.hopbound.rocketmq.internal.core.Outcome;
-import dev.hopbound.rocketmq.internal.core.TracingParts;
-import java.util.AbstractMap;
-
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.core.Arrival;
 import dev.hopbound.rocketmq.internal.core.Bookkeeping;
+import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Draft;
 import dev.hopbound.rocketmq.internal.core.Inbound;
+import dev.hopbound.rocketmq.internal.core.Outcome;
+import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.Warnings;
 import dev.hopbound.rocketmq.internal.runaway.HopWatch;
 import dev.hopbound.rocketmq.internal.runaway.Runaway;
 import java.net.SocketAddress;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -121,7 +120,9 @@ public final class Receiver {
                         ? inbound.takeIn(Namespaces.strip(message.getTopic(), null), group, properties)
                         : null;
                 if (arrival != null) {
-                    foldedEarly.put(message, new AbstractMap.SimpleImmutableEntry<>(arrival, parts.tracingFieldsOf(properties)));
+                    foldedEarly.put(
+                            message,
+                            new AbstractMap.SimpleImmutableEntry<>(arrival, parts.tracingFieldsOf(properties)));
                 }
             }
         } catch (Throwable e) {

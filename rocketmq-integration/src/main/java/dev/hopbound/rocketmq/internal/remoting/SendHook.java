@@ -9,7 +9,6 @@ import dev.hopbound.rocketmq.internal.core.Send;
 import dev.hopbound.rocketmq.internal.core.ThreadScope;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import io.opentelemetry.context.Context;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
@@ -189,7 +188,8 @@ public final class SendHook implements SendMessageHook {
             Context sender = gathered && prepared != null
                     ? prepared
                     : gathered && members.size() > 1 ? Context.root() : callerOf(send, context, prepared);
-            Context caller = object != null && member.hasBodyOf(object) ? Pulled.callerOf(sender, object, draft, parts) : sender;
+            Context caller =
+                    object != null && member.hasBodyOf(object) ? Pulled.callerOf(sender, object, draft, parts) : sender;
             outbound.edit(send, draft, caller, PropertyBudget.limits(room.budgetFor(draft)));
             room.take(draft);
             changed |= member.change(draft.changes());

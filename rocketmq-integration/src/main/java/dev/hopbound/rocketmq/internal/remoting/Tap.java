@@ -1,16 +1,16 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import java.util.Map;
-import java.util.Queue;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Map;
+import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows what passes through one of the client's private collections, where the client calls no hook. Every call goes on

@@ -7,7 +7,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.consumer.listener.ConsumeConcurrentlyStatus;
 import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
@@ -25,6 +24,7 @@ public final class InHouseService {
     private static final String TOPIC = System.getProperty("topic");
 
     private final Sender sender = new Sender();
+    private final DefaultMQProducer batcher = new DefaultMQProducer(TOPIC + "-batcher");
     private final BlockingQueue<Message> outbox = new LinkedBlockingQueue<>();
 
     private InHouseService() {}
@@ -37,9 +37,13 @@ public final class InHouseService {
         String nameServer = System.getProperty("rocketmq.name-server");
         sender.setNamesrvAddr(nameServer);
         sender.start();
-        DefaultLitePullConsumer puller = new DefaultLitePullConsumer(TOPIC + "-puller");
-        puller.setNamesrvAddr(nameServer);
-        puller.start();
+        batcher.setNamesrvAddr(nameServer);
+        batcher.setSendMsgTimeout(30_000);
+        batcher.setAutoBatch(true);
+        batcher.start();
+
+        Pullers.start(nameServer, TOPIC, sender);
+
         DefaultMQPushConsumer consumer = new DefaultMQPushConsumer(TOPIC);
         consumer.setNamesrvAddr(nameServer);
         // A new group would skip a message that arrives just as it takes the queue.
@@ -78,6 +82,9 @@ public final class InHouseService {
                 SenderPool pool = (SenderPool) sender.getDefaultMQProducerImpl().getAsyncSenderExecutor();
                 copy.putUserProperty("samePool", String.valueOf(pool == sender.pool));
                 Resends.async(sender, copy);
+                break;
+            case "gathered":
+                Resends.async(batcher, new Message(topic, Resends.body(0)));
                 break;
             case "full":
                 Message full = new Message(topic, Resends.body(0));
