@@ -217,7 +217,7 @@ class HookedPullIT extends BrokerScenario {
         assertThat(message.getProperty("uberctx-us_app")).isEqualTo("AlertService");
     }
 
-    /** Returns a way to wait for the next messages. The lite consumer gets its hook after its start. */
+    /** Returns a way to wait for the next messages. The consumer gets its hook after its start. */
     private Callable<List<MessageExt>> consumer(Way way, String name, boolean hooked) throws Exception {
         if (way == Way.POLL) {
             DefaultLitePullConsumer consumer = litePullConsumer(name, topic);
@@ -249,10 +249,10 @@ class HookedPullIT extends BrokerScenario {
         org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer =
                 connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(name));
         consumer.setConsumerPullTimeoutMillis(40_000);
+        consumer.start();
         if (hooked) {
             tracing.install(consumer);
         }
-        consumer.start();
         atEnd(consumer::shutdown);
         return consumer;
     }

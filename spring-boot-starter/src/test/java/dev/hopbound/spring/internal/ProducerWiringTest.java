@@ -1,7 +1,6 @@
 package dev.hopbound.spring.internal;
 
 import static dev.hopbound.spring.internal.Wiring.ANCHOR;
-import static dev.hopbound.spring.internal.Wiring.PATH;
 import static dev.hopbound.spring.internal.Wiring.STARTER;
 import static dev.hopbound.spring.internal.Wiring.afterHooks;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -81,12 +80,12 @@ class ProducerWiringTest {
     }
 
     @Test
-    void aProducerThatTheApplicationStartedIsLeftAlone() {
+    void aProducerThatTheApplicationStartedGetsTheHooks() {
         producer.getDefaultMQProducerImpl().setServiceState(ServiceState.RUNNING);
 
         STARTER.withBean(DefaultMQProducer.class, () -> producer).run(context -> {
             assertThat(context).hasNotFailed();
-            assertThat(afterHooks(producer, "orders")).containsEntry("rpcId", PATH);
+            assertThat(afterHooks(producer, "orders").get("rpcId")).matches(ANCHOR);
         });
         producer.getDefaultMQProducerImpl().setServiceState(ServiceState.CREATE_JUST);
     }

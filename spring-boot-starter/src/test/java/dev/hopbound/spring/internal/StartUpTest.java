@@ -142,13 +142,9 @@ class StartUpTest {
 
     @Test
     void aClientOnTheClassPathWithNothingHookedIsWarnedOf() {
-        STARTER.withBean(
-                        "running",
-                        DefaultMQPushConsumer.class,
-                        Wiring::runningConsumer,
-                        bean -> bean.setDestroyMethodName(""))
+        STARTER.withBean("taken", DefaultMQPushConsumer.class, Wiring::consumerWithOtherHooks)
                 .run(context -> assertThat(log)
-                        .anyMatch(line -> line.startsWith("WARNING Hopbound leaves the bean 'running' as it is"))
+                        .anyMatch(line -> line.startsWith("WARNING Hopbound leaves the bean 'taken' as it is"))
                         .anyMatch(line -> line.startsWith("WARNING rocketmq-client is on the class path, but")));
     }
 

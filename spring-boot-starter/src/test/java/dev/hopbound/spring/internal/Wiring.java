@@ -1,5 +1,7 @@
 package dev.hopbound.spring.internal;
 
+import dev.hopbound.rocketmq.RocketMqTracing;
+import io.opentelemetry.api.OpenTelemetry;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
@@ -7,7 +9,6 @@ import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.impl.CommunicationMode;
 import org.apache.rocketmq.client.impl.producer.DefaultMQProducerImpl;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
-import org.apache.rocketmq.common.ServiceState;
 import org.apache.rocketmq.common.message.Message;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -35,9 +36,9 @@ final class Wiring {
         };
     }
 
-    static DefaultMQPushConsumer runningConsumer() {
+    static DefaultMQPushConsumer consumerWithOtherHooks() {
         DefaultMQPushConsumer consumer = new DefaultMQPushConsumer("readers");
-        consumer.getDefaultMQPushConsumerImpl().setServiceState(ServiceState.RUNNING);
+        RocketMqTracing.create(OpenTelemetry.noop()).install(consumer);
         return consumer;
     }
 

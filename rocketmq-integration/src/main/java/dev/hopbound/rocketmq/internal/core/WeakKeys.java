@@ -17,6 +17,16 @@ public final class WeakKeys {
                 .asMap();
     }
 
+    /** For values that may refer to their key, and that something else holds. */
+    public static <K, V> ConcurrentMap<K, V> mapOfWeakValues() {
+        return Caffeine.newBuilder()
+                .weakKeys()
+                .weakValues()
+                .executor(Runnable::run)
+                .<K, V>build()
+                .asMap();
+    }
+
     public static <K> Set<K> set() {
         return Collections.newSetFromMap(map());
     }

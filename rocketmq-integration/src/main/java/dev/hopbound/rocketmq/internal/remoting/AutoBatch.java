@@ -1,12 +1,10 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.log.Guard;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
-import java.util.Collections;
+import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import java.util.Map;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.logging.Logger;
 import org.apache.rocketmq.client.impl.MQClientManager;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
@@ -21,16 +19,11 @@ import org.apache.rocketmq.client.producer.DefaultMQProducer;
 final class AutoBatch {
     private static final String ACCUMULATORS = "accumulatorTable";
 
-    /** The values are weak, since they may refer to their producer. Its hook holds them. */
-    private static final Map<Object, TracingParts> HOOKED = Caffeine.newBuilder()
-            .weakKeys()
-            .weakValues()
-            .executor(Runnable::run)
-            .<Object, TracingParts>build()
-            .asMap();
+    /** Each producer's hook holds its value. */
+    private static final Map<Object, TracingParts> HOOKED = WeakKeys.mapOfWeakValues();
 
     /** The accumulators that have been tapped. */
-    private static final Set<Object> TAPPED = Collections.newSetFromMap(new WeakHashMap<>());
+    private static final Set<Object> TAPPED = WeakKeys.set();
 
     private static final Guard guard = new Guard(Logger.getLogger("dev.hopbound.rocketmq"), System::nanoTime);
 
@@ -49,7 +42,7 @@ final class AutoBatch {
         }
     }
 
-    private static synchronized void tap(Object accumulator) {
+    private static void tap(Object accumulator) {
         try {
             if (TAPPED.add(accumulator)) {
                 Tap.onPutIfAbsent(accumulator, "syncSendBatchs", AutoBatch::opened);

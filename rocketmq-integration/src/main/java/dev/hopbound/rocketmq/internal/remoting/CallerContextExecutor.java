@@ -2,10 +2,10 @@ package dev.hopbound.rocketmq.internal.remoting;
 
 import static java.util.Objects.requireNonNull;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.ThreadScope;
 import dev.hopbound.rocketmq.internal.core.Warnings;
+import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import io.opentelemetry.context.Context;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -29,13 +29,8 @@ import org.jspecify.annotations.Nullable;
  * name, and any other executor stays where it is.
  */
 public final class CallerContextExecutor {
-    /** The values are weak, since they refer to their producer. Its hook holds them. */
-    private static final Map<Object, CallerContextExecutor> BY_PRODUCER = Caffeine.newBuilder()
-            .weakKeys()
-            .weakValues()
-            .executor(Runnable::run)
-            .<Object, CallerContextExecutor>build()
-            .asMap();
+    /** Each producer's hook holds its value. */
+    private static final Map<Object, CallerContextExecutor> BY_PRODUCER = WeakKeys.mapOfWeakValues();
 
     private final DefaultMQProducerImpl producer;
     private final Warnings warnings;

@@ -1,22 +1,18 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import java.lang.ref.WeakReference;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.logging.Logger;
-import org.apache.rocketmq.common.ServiceState;
-import org.jspecify.annotations.Nullable;
 
 /** Which clients have Hopbound's hooks. The client has no way to ask, or to take a hook off again. */
 public final class Installations {
     private static final Logger logger = Logger.getLogger("dev.hopbound.rocketmq");
     /** Each client's tracing. That may refer to the client, which could then never be collected. */
-    private static final Map<Object, WeakReference<Object>> OWNERS = weakMap();
+    private static final Map<Object, WeakReference<Object>> OWNERS = WeakKeys.map();
 
-    private static final Set<Object> BEANS = Collections.newSetFromMap(weakMap());
-    private static final Set<Object> IDLE = Collections.newSetFromMap(weakMap());
+    private static final Set<Object> BEANS = WeakKeys.set();
 
     private Installations() {}
 
@@ -25,17 +21,8 @@ public final class Installations {
         BEANS.add(tracing);
     }
 
-    /** Lets a client that has started take the hooks. The caller knows that nothing uses it yet, which is as safe. */
-    public static void markAsIdle(Object client) {
-        IDLE.add(client);
-    }
-
-    /**
-     * Returns whether the hooks are still to be registered.
-     *
-     * @param state null for a client that can take them at any time
-     */
-    public static synchronized boolean claim(Object client, String what, @Nullable ServiceState state, Object tracing) {
+    /** Returns whether the hooks are still to be registered. */
+    public static synchronized boolean claim(Object client, String what, Object tracing) {
         WeakReference<Object> earlier = OWNERS.get(client);
         Object owner = earlier == null ? null : earlier.get();
         if (tracing.equals(owner)) {
@@ -50,19 +37,7 @@ public final class Installations {
             throw new IllegalStateException("Another RocketMqTracing is already installed on this " + what
                     + ". RocketMQ cannot remove a hook, and two would trace every message twice.");
         }
-        if (state != null && state != ServiceState.CREATE_JUST && !IDLE.remove(client)) {
-            throw new IllegalStateException("Call install() before the " + what + "'s start(). RocketMQ's list of hooks"
-                    + " is not thread-safe, so adding one later can fail a message that is under way.");
-        }
         OWNERS.put(client, new WeakReference<>(tracing));
         return true;
-    }
-
-    private static <V> Map<Object, V> weakMap() {
-        return Caffeine.newBuilder()
-                .weakKeys()
-                .executor(Runnable::run)
-                .<Object, V>build()
-                .asMap();
     }
 }

@@ -1,6 +1,5 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.Edit;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.rocketmq.Mode;
@@ -8,6 +7,7 @@ import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Draft;
 import dev.hopbound.rocketmq.internal.core.ThreadScope;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
+import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
@@ -21,11 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code prepare()} has noted of a message, for a send that runs on another thread or encodes it before any hook. */
 final class Prepared {
-    private static final ConcurrentMap<Message, Prepared> BY_MESSAGE = Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .<Message, Prepared>build()
-            .asMap();
+    private static final ConcurrentMap<Message, Prepared> BY_MESSAGE = WeakKeys.map();
 
     private Context caller = Context.root();
 

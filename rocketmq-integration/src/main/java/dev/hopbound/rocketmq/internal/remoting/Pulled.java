@@ -1,10 +1,10 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Draft;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
+import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
 import java.util.Map;
@@ -21,11 +21,7 @@ import org.jspecify.annotations.Nullable;
  * the message, its body, or the value of a tracing field.
  */
 final class Pulled {
-    private static final Map<Object, Pulled> BY_PART = Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .<Object, Pulled>build()
-            .asMap();
+    private static final Map<Object, Pulled> BY_PART = WeakKeys.map();
 
     /** What the message came with. */
     private final Context extracted;

@@ -1,6 +1,5 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.core.Arrival;
 import dev.hopbound.rocketmq.internal.core.Bookkeeping;
@@ -10,6 +9,7 @@ import dev.hopbound.rocketmq.internal.core.Inbound;
 import dev.hopbound.rocketmq.internal.core.Outcome;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.Warnings;
+import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import dev.hopbound.rocketmq.internal.runaway.HopWatch;
 import dev.hopbound.rocketmq.internal.runaway.Runaway;
 import java.net.SocketAddress;
@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** Passes the remoting client's messages through {@link Inbound} and the limit on hops. */
 public final class Receiver {
     /** The messages that came too large for the broker to take back. */
-    private final Set<MessageExt> rescued = Collections.newSetFromMap(weakMap());
+    private final Set<MessageExt> rescued = WeakKeys.set();
 
     /** A local retry delivers the same object again. What a failing listener has left on it is not the client's. */
-    private final Map<MessageExt, Map<String, String>> leftByListener = weakMap();
+    private final Map<MessageExt, Map<String, String>> leftByListener = WeakKeys.map();
 
     /** What {@link #foldEarly} has taken in, with the tracing fields as it left them. */
-    private final Map<MessageExt, Map.Entry<Arrival, Map<String, String>>> foldedEarly = weakMap();
+    private final Map<MessageExt, Map.Entry<Arrival, Map<String, String>>> foldedEarly = WeakKeys.map();
 
     final Warnings warnings;
     private final TracingParts parts;
@@ -186,14 +186,6 @@ public final class Receiver {
         Map<String, String> added = Draft.of(properties);
         added.entrySet().removeIf(property -> property.getValue() == left.get(property.getKey()));
         return added;
-    }
-
-    private static <V> Map<MessageExt, V> weakMap() {
-        return Caffeine.newBuilder()
-                .weakKeys()
-                .executor(Runnable::run)
-                .<MessageExt, V>build()
-                .asMap();
     }
 
     private void watch(Reception reception, Arrival arrival, MessageExt message) {

@@ -1,14 +1,13 @@
 package dev.hopbound.rocketmq.internal.runaway;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.internal.dialect.FieldTable;
 import dev.hopbound.rocketmq.internal.Metric;
 import dev.hopbound.rocketmq.internal.core.Bookkeeping;
 import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Outcome;
 import dev.hopbound.rocketmq.internal.core.Warnings;
+import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import java.nio.ByteBuffer;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -36,11 +35,7 @@ public final class DeadLetters {
             (queues, message, unused) -> queues.get(ThreadLocalRandom.current().nextInt(queues.size()));
 
     /** An orderly consumer retries a list with the same objects, and none should be parked twice. */
-    private final Set<MessageExt> parked = Collections.newSetFromMap(Caffeine.newBuilder()
-            .weakKeys()
-            .executor(Runnable::run)
-            .<MessageExt, Boolean>build()
-            .asMap());
+    private final Set<MessageExt> parked = WeakKeys.set();
 
     private final DefaultMQPushConsumer consumer;
     private final Warnings warnings;
