@@ -247,7 +247,7 @@ class HookedPullIT extends BrokerScenario {
     private org.apache.rocketmq.client.consumer.DefaultMQPullConsumer pullConsumer(String name, boolean hooked)
             throws Exception {
         org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer =
-                connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(name));
+                BROKER.connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(name));
         consumer.setConsumerPullTimeoutMillis(40_000);
         consumer.start();
         if (hooked) {
@@ -258,15 +258,7 @@ class HookedPullIT extends BrokerScenario {
     }
 
     private MessageQueue queueOf(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer) throws Exception {
-        List<MessageQueue> queues = new ArrayList<>();
-        Wait.until("the topic's route", () -> {
-            try {
-                return queues.addAll(consumer.fetchSubscribeMessageQueues(topic));
-            } catch (MQClientException nameServerIsBusy) {
-                return false;
-            }
-        });
-        return queues.get(0);
+        return consumer.fetchSubscribeMessageQueues(topic).iterator().next();
     }
 
     private static PullResult pullWithACallback(

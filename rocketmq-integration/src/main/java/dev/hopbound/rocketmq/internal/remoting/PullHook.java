@@ -7,7 +7,6 @@ import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.apache.rocketmq.client.hook.FilterMessageContext;
 import org.apache.rocketmq.client.hook.FilterMessageHook;
 import org.apache.rocketmq.client.impl.consumer.DefaultLitePullConsumerImpl;
-import org.apache.rocketmq.client.impl.consumer.DefaultMQPullConsumerImpl;
 import org.apache.rocketmq.common.message.MessageExt;
 
 /** Takes in the messages of a pull consumer as the application gets them. It filters nothing. */
@@ -28,7 +27,7 @@ public final class PullHook implements FilterMessageHook {
     /** This consumer calls no consume hook for a pull with a callback. */
     public static void installOn(
             org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, Receiver receiver) {
-        DefaultMQPullConsumerImpl client = consumer.getDefaultMQPullConsumerImpl();
+        org.apache.rocketmq.client.impl.consumer.DefaultMQPullConsumerImpl client = consumer.getDefaultMQPullConsumerImpl();
         LiveHookList.putIntoConsumer(client, client.getServiceState());
         // The Java agent's copy of Hopbound has hooked a consumer that has started. The application's takes over.
         List<?> hooks = (List<?>) Fields.get(client, "filterMessageHookList");
