@@ -27,7 +27,8 @@ public final class PullHook implements FilterMessageHook {
     /** This consumer calls no consume hook for a pull with a callback. */
     public static void installOn(
             org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, Receiver receiver) {
-        org.apache.rocketmq.client.impl.consumer.DefaultMQPullConsumerImpl client = consumer.getDefaultMQPullConsumerImpl();
+        org.apache.rocketmq.client.impl.consumer.DefaultMQPullConsumerImpl client =
+                consumer.getDefaultMQPullConsumerImpl();
         LiveHookList.putIntoConsumer(client, client.getServiceState());
         // The Java agent's copy of Hopbound has hooked a consumer that has started. The application's takes over.
         List<?> hooks = (List<?>) Fields.get(client, "filterMessageHookList");
