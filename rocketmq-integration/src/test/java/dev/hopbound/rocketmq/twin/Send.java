@@ -56,7 +56,7 @@ final class Send implements SendCallback {
         this.messages = messages;
         this.topic = topic;
         isHooked = op.get(Sender.class) == Sender.THE_PRODUCER;
-        prepares = isHooked && (way == Way.AUTO_BATCH || op.get(Prepare.class) == Prepare.PREPARED);
+        prepares = isHooked && op.get(Prepare.class) == Prepare.PREPARED;
         boolean isPossible = pauses(course)
                 ? !way.goesAlone() && (way.usesThePool() || course != Course.PAUSED_IN_THE_POOL)
                 : way.reportsRefusal()
