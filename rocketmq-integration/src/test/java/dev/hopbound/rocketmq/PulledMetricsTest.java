@@ -6,6 +6,7 @@ import static dev.hopbound.rocketmq.Hooks.path;
 import static dev.hopbound.rocketmq.Hooks.properties;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.sdk.metrics.data.HistogramPointData;
 import io.opentelemetry.sdk.metrics.data.LongPointData;
 import io.opentelemetry.sdk.metrics.data.MetricData;
@@ -55,6 +56,20 @@ class PulledMetricsTest {
                     .extracting(HistogramPointData::getCount)
                     .containsExactly(1L);
         }
+        assertThat(heard).hasValue(1);
+    }
+
+    @Test
+    void anotherTracingThatProcessesItStillCallsItsHopListener() throws Exception {
+        AtomicInteger heard = new AtomicInteger();
+        RocketMqTracing own = telemetry.hooks(
+                        builder -> builder.setHopListener(1, (message, chain) -> heard.incrementAndGet()))
+                .tracing;
+        MessageExt message = delivered(properties("traceparent", TRACEPARENT, "rpcId", path(50)));
+
+        pull(RocketMqTracing.create(OpenTelemetry.noop()), message);
+        own.process(Hooks.GROUP, message).close();
+
         assertThat(heard).hasValue(1);
     }
 

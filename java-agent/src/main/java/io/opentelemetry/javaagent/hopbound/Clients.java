@@ -1,15 +1,13 @@
 package io.opentelemetry.javaagent.hopbound;
 
 import static dev.hopbound.agent.AgentLog.log;
-import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.agent.HookLoader;
 import dev.hopbound.agent.HookSlot;
+import dev.hopbound.agent.PolledHandlers;
 import dev.hopbound.internal.log.Guard;
-import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import org.jspecify.annotations.Nullable;
@@ -48,20 +46,11 @@ public final class Clients {
     /**
      * Makes a message's context current for the handler of a polled Spring Cloud Stream source.
      *
-     * @return what {@link #handlerEnds} takes. Null for another binder's message, and where the starter does this
+     * @return what {@link #handlerEnds} takes
      */
     public static @Nullable Object handlerStarts(Object handler, Object message) {
         try {
-            Map<?, ?> headers = (Map<?, ?>) invoke(message, "org.springframework.messaging.Message", "getHeaders");
-            // RocketMQ's binder leaves the pulled message in the callback that acknowledges it.
-            Object callback = headers.get("acknowledgmentCallback");
-            if (callback == null
-                    || !callback.getClass().getSimpleName().equals("RocketMQAckCallback")
-                    || handler.getClass().getName().startsWith("dev.hopbound.")) {
-                return null;
-            }
-            Object pulled = field(callback, "messageExt");
-            return HookLoader.installerFor(pulled.getClass()).process(field(callback, "consumer"), pulled);
+            return PolledHandlers.process(handler, message);
         } catch (Throwable e) {
             log.failed("Tracing a polled message", e);
             return null;
@@ -80,17 +69,5 @@ public final class Clients {
         log.warnOnceAMinute("The agent extension does not hook RocketMQ's gRPC client. Unless the application wraps it"
                 + " with Hopbound, only the propagator bounds its messages. If it does, set"
                 + " otel.instrumentation.rocketmq-client-5.0.enabled=false, or each message gets two sets of spans");
-    }
-
-    private static Object invoke(Object target, String type, String getter) throws ReflectiveOperationException {
-        return requireNonNull(Class.forName(type, false, target.getClass().getClassLoader())
-                .getMethod(getter)
-                .invoke(target));
-    }
-
-    private static Object field(Object owner, String name) throws ReflectiveOperationException {
-        Field field = owner.getClass().getDeclaredField(name);
-        field.setAccessible(true);
-        return requireNonNull(field.get(owner));
     }
 }

@@ -49,7 +49,7 @@ public final class ConsumeHook implements ConsumeMessageHook {
 
     /** Opens a delivery of one message, which the caller closes. Returns null if there is nothing to close. */
     public @Nullable Delivery process(String group, MessageExt message) {
-        boolean first = !has(current.get(), message) && Pulled.of(message) == null;
+        boolean first = !has(current.get(), message) && Pulled.of(message, receiver.parts) == null;
         Reception reception = receiver.open(Collections.singletonList(message), group, null, first);
         if (reception == null) {
             return null;

@@ -7,6 +7,7 @@ import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
+import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.Set;
 import org.apache.rocketmq.common.message.Message;
@@ -29,18 +30,22 @@ final class Pulled {
     /** The same under the span of its receipt. Null if the hooks make no spans for its topic. */
     final @Nullable Context received;
 
-    private Pulled(Context extracted, @Nullable Context received) {
+    /** Weak, since a tracing's hop listener may refer to the message. */
+    private final WeakReference<TracingParts> takenInBy;
+
+    private Pulled(Context extracted, @Nullable Context received, TracingParts parts) {
+        this.takenInBy = new WeakReference<>(parts);
         this.extracted = extracted;
         this.received = received;
     }
 
     static void note(MessageExt message, Context extracted, @Nullable Context received, TracingParts parts) {
         if (received == null) {
-            BY_PART.put(message, new Pulled(Context.root(), null));
+            BY_PART.put(message, new Pulled(Context.root(), null, parts));
             return;
         }
         Pulled pulled = new Pulled(
-                extracted, received.with(Span.wrap(Span.fromContext(received).getSpanContext())));
+                extracted, received.with(Span.wrap(Span.fromContext(received).getSpanContext())), parts);
         BY_PART.put(message, pulled);
         if (message.getBody() != null) {
             BY_PART.put(message.getBody(), pulled);
@@ -54,9 +59,10 @@ final class Pulled {
         });
     }
 
-    /** Returns null unless a hooked pull consumer has handed out this very message. */
-    static @Nullable Pulled of(MessageExt message) {
-        return find(message);
+    /** Returns null unless this very message came through a hook of this tracing. Another has its own metrics and limits. */
+    static @Nullable Pulled of(MessageExt message, TracingParts parts) {
+        Pulled pulled = find(message);
+        return pulled != null && pulled.takenInBy.get() == parts ? pulled : null;
     }
 
     /**

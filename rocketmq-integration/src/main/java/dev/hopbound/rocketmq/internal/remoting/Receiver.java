@@ -35,7 +35,7 @@ public final class Receiver {
     private final Map<MessageExt, Map.Entry<Arrival, Map<String, String>>> foldedEarly = WeakKeys.map();
 
     final Warnings warnings;
-    private final TracingParts parts;
+    final TracingParts parts;
     private final Inbound inbound;
     private final HopWatch<MessageExt> hopWatch;
 
@@ -151,7 +151,7 @@ public final class Receiver {
         Map<String, String> properties = Loan.propertiesOf(message);
         Arrival early = takeFoldedEarly(message, topic, properties);
         Arrival arrival = early != null ? early : inbound.takeIn(topic, group, properties);
-        Pulled pulled = first ? null : Pulled.of(message);
+        Pulled pulled = first ? null : Pulled.of(message, parts);
         if (arrival != null && pulled != null) {
             arrival.received = pulled.received;
         }
