@@ -1,12 +1,14 @@
 package dev.hopbound.broker;
 
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.rocketmq.broker.BrokerController;
+import org.apache.rocketmq.broker.client.ClientHousekeepingService;
 import org.apache.rocketmq.client.ClientConfig;
 import org.apache.rocketmq.common.BrokerConfig;
 import org.apache.rocketmq.common.TopicConfig;
@@ -133,7 +135,19 @@ public final class EmbeddedBroker implements AutoCloseable {
                 configs.applyTo(new MessageStoreConfig()));
         require(broker.initialize(), "broker");
         broker.start();
+        keepConnectionsOpen(broker);
         return broker;
+    }
+
+    /**
+     * A heartbeat that crosses a client's goodbye registers that client again. Two minutes later the broker would take
+     * it for dead and close its connection, and all who share that would send what was under way again. No setting stops
+     * that check, and RocketMQ 4 has no getter for it.
+     */
+    private static void keepConnectionsOpen(BrokerController broker) throws ReflectiveOperationException {
+        Field housekeeping = BrokerController.class.getDeclaredField("clientHousekeepingService");
+        housekeeping.setAccessible(true);
+        ((ClientHousekeepingService) housekeeping.get(broker)).shutdown();
     }
 
     private int queuesOf(String topic) {
