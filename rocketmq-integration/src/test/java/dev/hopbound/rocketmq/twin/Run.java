@@ -39,6 +39,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -108,6 +109,20 @@ final class Run {
 
     static <T> T await(Future<T> future) throws Exception {
         return future.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** Waits as long as the program gets on. Many run at once, so on a busy machine one can take minutes. */
+    List<View> awaitEnd() throws Exception {
+        while (true) {
+            int before = line;
+            try {
+                return await(seen);
+            } catch (TimeoutException e) {
+                if (line == before) {
+                    throw e;
+                }
+            }
+        }
     }
 
     void start() {

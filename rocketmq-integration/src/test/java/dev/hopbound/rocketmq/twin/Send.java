@@ -38,6 +38,7 @@ final class Send implements SendCallback {
     private final Way way;
     private final Course course;
     private final List<Message> messages;
+    private final List<Map<String, String>> mapsAtTheStart = new ArrayList<>();
     private final String topic;
     private final boolean isHooked;
     private final boolean prepares;
@@ -103,9 +104,9 @@ final class Send implements SendCallback {
             run.openRequests.add(messages.get(0).getProperty("CORRELATION_ID"));
         }
         // With this left on it, any later send of the message would be a half message.
-        messages.forEach(message -> MessageAccessor.clearProperty(message, "TRAN_MSG"));
+        clear("TRAN_MSG");
         if (course == Course.TOO_LARGE) {
-            MessageAccessor.clearProperty(messages.get(0), "excess");
+            clear("excess");
         }
         if (attempts > 0) {
             run.reached.add(course);
@@ -173,8 +174,15 @@ final class Send implements SendCallback {
         outcome.complete(failure);
     }
 
+    /** A hook may have given a message a new map, while another message still has the old one. */
+    private void clear(String key) {
+        mapsAtTheStart.forEach(map -> map.remove(key));
+        messages.forEach(message -> MessageAccessor.clearProperty(message, key));
+    }
+
     private void address(Message message) {
         message.setTopic(topic);
+        mapsAtTheStart.add(run.origins.mapOf(message));
         if (messages.size() > 1) {
             // The client refuses a batch whose members differ in this.
             message.setWaitStoreMsgOK(true);

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hopbound.rocketmq.broker.RoundTrip;
 import dev.hopbound.rocketmq.twin.Op.Content;
+import dev.hopbound.rocketmq.twin.Op.Copying;
 import dev.hopbound.rocketmq.twin.Op.Course;
 import dev.hopbound.rocketmq.twin.Op.Failure;
 import dev.hopbound.rocketmq.twin.Op.Position;
 import dev.hopbound.rocketmq.twin.Op.Prepare;
 import dev.hopbound.rocketmq.twin.Op.Receipt;
 import dev.hopbound.rocketmq.twin.Op.Sender;
+import dev.hopbound.rocketmq.twin.Op.Source;
 import dev.hopbound.rocketmq.twin.Op.Var;
 import dev.hopbound.rocketmq.twin.Op.Verb;
 import dev.hopbound.rocketmq.twin.Twin.Kind;
@@ -29,7 +31,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -40,6 +41,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Promise 4, with the same program without Hopbound as the oracle. docs/testing.md describes it. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -59,7 +62,6 @@ class TwinIT {
     private static final Map<Kind, Twin> IN_A_NAMESPACE = new EnumMap<>(Kind.class);
 
     private final Set<Object> reached = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger withoutOracle = new AtomicInteger();
     private final Semaphore playing = new Semaphore(AT_ONCE);
 
     @BeforeAll
@@ -148,29 +150,27 @@ class TwinIT {
         assertThat(harm.apply(shrunk)).containsValue("line 2, stored: KEYS is null, and untraced key-0");
     }
 
-    /** Returns the differences by their kind. One that the traced twin has is not repeated for the bound-only one. */
-    /** On a busy machine a program now and then waits in vain for the broker, also untraced. It counts if it does so twice. */
-    private Map<String, String> differences(Program program) {
-        Map<String, String> found = playOnce(program);
-        return found.containsKey(NO_END) ? playOnce(program) : found;
+    /** Left in the map, the excess would have the oneway send refused unheard, and the mark would make it a half message. */
+    @ParameterizedTest
+    @CsvSource({"SYNC, TOO_LARGE", "TRANSACTION, UNDISTURBED"})
+    void aProgramEndsThoughAHookReplacesAMapThatTwoMessagesShare(Way way, Course course) {
+        Program program = new Program(Arrays.asList(
+                new Op(Verb.SEND_HOOK, Position.AFTER_OURS, Hook.COPIES_AND_REPLACES_THE_MAP),
+                new Op(Verb.COPY, Var.B, Copying.THE_VERY_MAP, Source.THE_OTHER_VARIABLE, Shape.PLAIN),
+                new Op(Verb.SEND, Var.B, way, Sender.THE_PRODUCER, Prepare.UNPREPARED, course),
+                new Op(Verb.SEND, Var.A, Way.ONEWAY, Sender.THE_PRODUCER, Prepare.UNPREPARED, Course.UNDISTURBED)));
+
+        assertThat(differences(program)).isEmpty();
     }
 
-    private Map<String, String> playOnce(Program program) {
+    /** Returns the differences by their kind. One that the traced twin has is not repeated for the bound-only one. */
+    private Map<String, String> differences(Program program) {
         playing.acquireUninterruptibly();
         try {
             Map<Kind, Run> runs = new EnumMap<>(Kind.class);
             (program.has(Verb.NAMESPACE) ? IN_A_NAMESPACE : PLAIN)
                     .forEach((kind, twin) -> runs.put(kind, twin.start(program)));
-            List<View> untraced;
-            try {
-                untraced = await(runs.get(Kind.UNTRACED));
-            } catch (IllegalStateException noOracle) {
-                // There is nothing to compare with, which may be so for only a few programs.
-                if (withoutOracle.incrementAndGet() > 1 + PROGRAMS / 100) {
-                    throw noOracle;
-                }
-                return Collections.emptyMap();
-            }
+            List<View> untraced = await(runs.get(Kind.UNTRACED));
             reached.addAll(runs.get(Kind.UNTRACED).reached);
             Map<String, String> found = View.differences(untraced, await(runs.get(Kind.TRACED)));
             View.differences(untraced, await(runs.get(Kind.BOUND_ONLY)))
@@ -185,7 +185,7 @@ class TwinIT {
 
     private static List<View> await(Run run) {
         try {
-            return Run.await(run.seen);
+            return run.awaitEnd();
         } catch (Exception e) {
             throw new IllegalStateException(e + " in " + run, e);
         }
