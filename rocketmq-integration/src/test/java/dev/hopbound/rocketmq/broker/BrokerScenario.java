@@ -233,6 +233,7 @@ public abstract class BrokerScenario {
             // What clients share would stop with the last of them.
             DefaultMQProducer keeper = broker.connect(new DefaultMQProducer("keeper"));
             keeper.setInstanceName(SHARED_INSTANCE);
+            PatientRouteLock.installFor(keeper);
             keeper.start();
             return broker;
         } catch (Exception e) {
