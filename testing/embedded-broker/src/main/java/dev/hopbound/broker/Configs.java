@@ -29,14 +29,17 @@ final class Configs {
         set("maxIndexNum", 400_000);
         set("diskMaxUsedSpaceRatio", 95);
 
-        // A busy machine must not look like a busy broker.
-        set("waitTimeMillsInSendQueue", 10_000);
+        // A busy machine must not look like a busy broker, which drops what has waited for a few seconds. No client
+        // repeats a dropped oneway send, commit of a transaction, or request to retry a pop message.
+        set("brokerFastFailureEnable", false);
         set("osPageCacheBusyTimeOutMills", 10_000);
 
         set("messageDelayLevel", "0s " + String.join(" ", Collections.nCopies(17, "1s")));
         set("timerPrecisionMs", 100);
         set("transactionTimeOut", 500);
         set("transactionCheckInterval", 500);
+        // A check counts even before the producer's first heartbeat, and the last one discards the message.
+        set("transactionCheckMax", 120);
         // One interval after its last transaction, a RocketMQ 5 broker spins on a whole core. So the interval never
         // ends, and each outcome fills a batch.
         set("transactionOpBatchInterval", 86_400_000);
