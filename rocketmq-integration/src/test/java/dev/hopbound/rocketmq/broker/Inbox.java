@@ -20,7 +20,7 @@ final class Inbox<T> {
 
     /** Returns everything, once there are at least that many. */
     List<T> await(int count) throws InterruptedException {
-        Wait.until(count + " calls", () -> items.size() >= count);
+        Wait.untilCount(count, "calls", items::size);
         return all();
     }
 

@@ -60,7 +60,7 @@ final class Telemetry {
 
     /** Returns the ended spans of a kind in the order of their start, once there are at least that many. */
     List<SpanData> await(SpanKind kind, int count) throws InterruptedException {
-        Wait.until(count + " ended " + kind + " spans", () -> ended(kind).size() >= count);
+        Wait.untilCount(count, "ended " + kind + " spans", () -> ended(kind).size());
         return ended(kind);
     }
 
