@@ -13,6 +13,7 @@ import io.opentelemetry.context.Scope;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,7 +45,9 @@ class LentEditIT extends BrokerScenario {
     @CsvSource({"none, false", "none, true", "lists, false", "lists, true", "replaces, false", "lists after bare, false"
     })
     void aSendThatAnRpcHookFailsLeavesNothingBehind(String laterHook, boolean subclass) throws Exception {
+        Inbox<WeakReference<SendMessageContext>> attempts = new Inbox<>();
         DefaultMQProducer producer = start(new DefaultMQProducer(uniqueName("sender"), refusing()), created -> {
+            Mishaps.register(created, send -> attempts.add(new WeakReference<>(send)), send -> {});
             if (laterHook.endsWith("bare")) {
                 Mishaps.register(
                         apart(created), tracing.sendHook()::sendMessageBefore, tracing.sendHook()::sendMessageAfter);
@@ -77,11 +80,14 @@ class LentEditIT extends BrokerScenario {
                 .isTrue();
         untracedProducer().send(failing);
         assertThat(onlyStored().getProperties()).doesNotContainKeys("baggage", "traceparent");
-        // With no after-hook, its span ends once the client has let go of the attempt.
-        Wait.until("the span to end", () -> {
+        // With no after-hook, its span ends once the client has let go of the attempt. Each collection halts the other
+        // tests and the broker, so there are no more than it takes.
+        WeakReference<SendMessageContext> attempt = attempts.first();
+        Wait.until("the client to let go", () -> {
             System.gc();
-            return !telemetry.ended(SpanKind.PRODUCER).isEmpty();
+            return attempt.get() == null;
         });
+        telemetry.await(SpanKind.PRODUCER, 1);
     }
 
     @Test
