@@ -106,7 +106,7 @@ public abstract class BrokerScenario {
 
     /** Returns what the broker holds for a topic, once that is at least so many messages. */
     static List<MessageExt> stored(String topic, int count) throws InterruptedException {
-        Wait.until(count + " messages in " + topic, () -> BROKER.storedCount(topic) >= count);
+        Wait.untilCount(count, "messages in " + topic, () -> BROKER.storedCount(topic));
         return BROKER.storedMessages(topic);
     }
 
@@ -142,6 +142,7 @@ public abstract class BrokerScenario {
         producer.setDefaultTopicQueueNums(1);
         setup.accept(producer);
         producer.start();
+        Patience.giveTo(producer);
         atEnd(producer::shutdown);
         return producer;
     }
@@ -182,6 +183,7 @@ public abstract class BrokerScenario {
         consumer.subscribe(topic, "*");
         how.register(consumer, listener);
         consumer.start();
+        Patience.giveTo(consumer);
         atEnd(consumer::shutdown);
         return consumer;
     }
@@ -196,6 +198,7 @@ public abstract class BrokerScenario {
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
         consumer.subscribe(topic, "*");
         consumer.start();
+        Patience.giveTo(consumer);
         atEnd(consumer::shutdown);
         return consumer;
     }
@@ -233,8 +236,8 @@ public abstract class BrokerScenario {
             // What clients share would stop with the last of them.
             DefaultMQProducer keeper = broker.connect(new DefaultMQProducer("keeper"));
             keeper.setInstanceName(SHARED_INSTANCE);
-            PatientRouteLock.installFor(keeper);
             keeper.start();
+            Patience.giveTo(keeper);
             return broker;
         } catch (Exception e) {
             throw new IllegalStateException(e);

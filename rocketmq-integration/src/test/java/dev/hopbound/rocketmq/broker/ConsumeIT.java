@@ -220,6 +220,7 @@ class ConsumeIT extends BrokerScenario {
         consumer.registerMessageListener(listener);
 
         consumer.start();
+        Patience.giveTo(consumer);
         atEnd(consumer::shutdown);
 
         assertThat(stored("%RETRY%" + group, 1).get(0).getProperties())

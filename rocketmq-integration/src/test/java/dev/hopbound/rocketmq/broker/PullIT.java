@@ -46,6 +46,7 @@ class PullIT extends BrokerScenario {
         org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer =
                 BROKER.connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(group));
         consumer.start();
+        Patience.giveTo(consumer);
         atEnd(consumer::shutdown);
         MessageQueue queue =
                 consumer.fetchSubscribeMessageQueues(topic).iterator().next();

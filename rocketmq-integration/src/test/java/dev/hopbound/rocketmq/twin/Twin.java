@@ -11,6 +11,7 @@ import dev.hopbound.rocketmq.RocketMqTracing;
 import dev.hopbound.rocketmq.broker.BrokerScenario;
 import dev.hopbound.rocketmq.broker.Listening;
 import dev.hopbound.rocketmq.broker.Mishaps;
+import dev.hopbound.rocketmq.broker.Patience;
 import dev.hopbound.rocketmq.broker.Pop;
 import dev.hopbound.rocketmq.broker.Version;
 import dev.hopbound.rocketmq.twin.Op.Position;
@@ -207,6 +208,7 @@ final class Twin implements TransactionListener {
         }
         addHook(created, Position.AFTER_OURS);
         created.start();
+        Patience.giveTo(created);
         shutdowns.add(created::shutdown);
 
         // A send gives up on a route after seconds, and on a busy machine only one twin's might.
@@ -332,6 +334,7 @@ final class Twin implements TransactionListener {
         }
         how.register(consumer, listener);
         consumer.start();
+        Patience.giveTo(consumer);
         shutdowns.add(consumer::shutdown);
     }
 
@@ -342,6 +345,7 @@ final class Twin implements TransactionListener {
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
         consumer.subscribe(topic, "*");
         consumer.start();
+        Patience.giveTo(consumer);
         THREADS.execute(() -> {
             while (!stopped) {
                 for (MessageExt message : consumer.poll(200)) {
