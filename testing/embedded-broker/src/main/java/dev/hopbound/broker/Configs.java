@@ -36,6 +36,9 @@ final class Configs {
 
         set("messageDelayLevel", "0s " + String.join(" ", Collections.nCopies(17, "1s")));
         set("timerPrecisionMs", 100);
+        // Each flush compares the 39 MB of the timer wheel byte by byte, by default once a second. A broker that is stopped
+        // in order loses nothing by this, and one that is killed delivers its timers again.
+        set("timerFlushIntervalMs", 86_400_000);
         set("transactionTimeOut", 500);
         set("transactionCheckInterval", 500);
         // A check counts even before the producer's first heartbeat, and the last one discards the message.
