@@ -11,6 +11,9 @@ import dev.hopbound.logguard.SwallowsFailures;
 import dev.hopbound.rocketmq.internal.remoting.SendsInFlight;
 import java.io.IOException;
 import java.util.List;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
@@ -97,13 +100,19 @@ class SendOutcomeTest {
     }
 
     @Test
-    void theTableIsBounded() throws Exception {
+    void theTableIsBounded() {
         Hooks small = telemetry.hooks(builder -> builder.setClock(clock::get).setMaxSendsInFlight(100));
+        // Held to the end, as a send that the collector takes is given up too.
+        List<SendMessageContext> sends = new ArrayList<>();
         for (int i = 0; i < 110; i++) {
-            small.beginSend(message(properties()), CommunicationMode.ASYNC);
+            sends.add(small.beginSend(message(properties()), CommunicationMode.ASYNC));
         }
-        Wait.until("ten evictions", () -> telemetry.spans().size() >= 10);
         assertThat(telemetry.errorTypes()).hasSize(10).containsOnly("no_outcome");
+        for (SendMessageContext send : sends) {
+            send.setSendResult(result(SendStatus.SEND_OK));
+            small.tracing.sendHook().sendMessageAfter(send);
+        }
+        assertThat(telemetry.errorTypes()).hasSize(110).filteredOn(Objects::isNull).hasSize(100);
     }
 
     @Test
