@@ -10,7 +10,6 @@ import dev.hopbound.broker.Wait;
 import dev.hopbound.logguard.SwallowsFailures;
 import dev.hopbound.rocketmq.internal.remoting.SendsInFlight;
 import java.io.IOException;
-import java.util.List;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -112,7 +111,10 @@ class SendOutcomeTest {
             send.setSendResult(result(SendStatus.SEND_OK));
             small.tracing.sendHook().sendMessageAfter(send);
         }
-        assertThat(telemetry.errorTypes()).hasSize(110).filteredOn(Objects::isNull).hasSize(100);
+        assertThat(telemetry.errorTypes())
+                .hasSize(110)
+                .filteredOn(Objects::isNull)
+                .hasSize(100);
     }
 
     @Test

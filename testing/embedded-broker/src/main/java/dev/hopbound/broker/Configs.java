@@ -36,8 +36,8 @@ final class Configs {
 
         set("messageDelayLevel", "0s " + String.join(" ", Collections.nCopies(17, "1s")));
         set("timerPrecisionMs", 100);
-        // Each flush compares the 39 MB of the timer wheel byte by byte, by default once a second. A broker that is stopped
-        // in order loses nothing by this, and one that is killed delivers its timers again.
+        // Each flush compares the 39 MB of the timer wheel byte by byte, by default once a second. Without it, a broker
+        // that is stopped in order loses nothing, and one that is killed delivers its timers again.
         set("timerFlushIntervalMs", 86_400_000);
         set("transactionTimeOut", 500);
         set("transactionCheckInterval", 500);
