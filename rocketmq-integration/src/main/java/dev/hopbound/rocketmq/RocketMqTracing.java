@@ -13,7 +13,6 @@ import dev.hopbound.rocketmq.internal.core.TracingSettings;
 import dev.hopbound.rocketmq.internal.remoting.CallerContextExecutor;
 import dev.hopbound.rocketmq.internal.remoting.ConsumeHook;
 import dev.hopbound.rocketmq.internal.remoting.Installations;
-import dev.hopbound.rocketmq.internal.remoting.LiveHookList;
 import dev.hopbound.rocketmq.internal.remoting.PullHook;
 import dev.hopbound.rocketmq.internal.remoting.Receiver;
 import dev.hopbound.rocketmq.internal.remoting.SendHook;
@@ -29,8 +28,10 @@ import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
 import org.apache.rocketmq.client.hook.CheckForbiddenHook;
 import org.apache.rocketmq.client.hook.ConsumeMessageHook;
 import org.apache.rocketmq.client.hook.SendMessageHook;
+import org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl;
 import org.apache.rocketmq.client.impl.producer.DefaultMQProducerImpl;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.common.ServiceState;
 import org.apache.rocketmq.common.message.Message;
 import org.apache.rocketmq.common.message.MessageExt;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +44,6 @@ import org.jspecify.annotations.Nullable;
  * tracing.install(producer);
  * tracing.install(consumer);
  * }</pre>
- *
- * <p>Install before a client starts if you can: one that runs already is traced from its next message on.
  *
  * <p>One instance can serve any number of clients. It is thread-safe and needs no closing. At run time it throws
  * nothing but errors that are fatal to the JVM, unless {@linkplain RocketMqTracingBuilder#setStrict strict} is on. The hooks write Hopbound's fields only, whichever other
@@ -89,17 +88,16 @@ public final class RocketMqTracing {
     }
 
     /**
-     * Adds the hooks to a producer, and gives its async sends their caller's span and baggage. An
+     * Adds the hooks to a producer that has not started, and gives its async sends their caller's span and baggage. An
      * async sender executor of a class that you could cast it to is left in place, with a warning. Installing the same
      * tracing again only takes up an executor that was set since.
      *
-     * @throws IllegalStateException if the producer has another {@code RocketMqTracing}
+     * @throws IllegalStateException if the producer has started, or has another {@code RocketMqTracing}
      */
     @SuppressWarnings("deprecation") // There is no other way to the hooks.
     public void install(DefaultMQProducer producer) {
         DefaultMQProducerImpl client = requireNonNull(producer, "producer").getDefaultMQProducerImpl();
-        if (Installations.claim(producer, "producer", this)) {
-            LiveHookList.putInto(client);
+        if (Installations.claim(producer, "producer", client.getServiceState(), this)) {
             sendHook.installOn(producer);
             strictHook.installOn(producer);
         } else {
@@ -108,38 +106,43 @@ public final class RocketMqTracing {
     }
 
     /**
-     * Adds the hook to a push consumer. Installing the same tracing again does nothing.
+     * Adds the hook to a push consumer that has not started. Installing the same tracing again does nothing.
      *
-     * @throws IllegalStateException if the consumer has another {@code RocketMqTracing}
+     * @throws IllegalStateException if the consumer has started, or has another {@code RocketMqTracing}
      */
+    @SuppressWarnings("deprecation") // There is no other way to the hooks.
     public void install(DefaultMQPushConsumer consumer) {
-        if (Installations.claim(requireNonNull(consumer, "consumer"), "consumer", this)) {
+        DefaultMQPushConsumerImpl client = requireNonNull(consumer, "consumer").getDefaultMQPushConsumerImpl();
+        if (Installations.claim(consumer, "consumer", client.getServiceState(), this)) {
             consumeHook.installOn(consumer);
             hopWatch.warnIfActionIsIdle();
         }
     }
 
     /**
-     * Adds the hook to a lite pull consumer. Each message that {@code poll} returns is compacted
+     * Adds the hook to a lite pull consumer, which may have started. Each message that {@code poll} returns is compacted
      * and gets a consumer span. A send of that message, of its properties or of its body continues its chain, on any
      * thread. No context becomes current; {@link #process} does that.
      *
      * @throws IllegalStateException if the consumer has another {@code RocketMqTracing}
      */
     public void install(DefaultLitePullConsumer consumer) {
-        if (Installations.claim(requireNonNull(consumer, "consumer"), "consumer", this)) {
+        if (Installations.claim(requireNonNull(consumer, "consumer"), "consumer", null, this)) {
             PullHook.installOn(consumer, receiver);
         }
     }
 
     /**
-     * Does for the older pull consumer what {@link #install(DefaultLitePullConsumer)} does for a lite one.
+     * Does for a pull consumer that has not started what {@link #install(DefaultLitePullConsumer)} does for a lite one.
      *
-     * @throws IllegalStateException if the consumer has another {@code RocketMqTracing}
+     * @throws IllegalStateException if the consumer has started, or has another {@code RocketMqTracing}
      */
     @SuppressWarnings("deprecation") // It is still in use.
     public void install(org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer) {
-        if (Installations.claim(requireNonNull(consumer, "consumer"), "consumer", this)) {
+        ServiceState state = requireNonNull(consumer, "consumer")
+                .getDefaultMQPullConsumerImpl()
+                .getServiceState();
+        if (Installations.claim(consumer, "consumer", state, this)) {
             PullHook.installOn(consumer, receiver);
         }
     }

@@ -215,7 +215,7 @@ class HookedPullIT extends BrokerScenario {
         assertThat(message.getProperty("uberctx-us_app")).isEqualTo("AlertService");
     }
 
-    /** Returns a way to wait for the next messages. The consumer gets its hook after its start. */
+    /** Returns a way to wait for the next messages. The lite consumer gets its hook after its start. */
     private Callable<List<MessageExt>> consumer(Way way, String name, boolean hooked) throws Exception {
         if (way == Way.POLL) {
             DefaultLitePullConsumer consumer = litePullConsumer(name, topic);
@@ -247,10 +247,10 @@ class HookedPullIT extends BrokerScenario {
         org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer =
                 BROKER.connect(new org.apache.rocketmq.client.consumer.DefaultMQPullConsumer(name));
         consumer.setConsumerPullTimeoutMillis(40_000);
-        consumer.start();
         if (hooked) {
             tracing.install(consumer);
         }
+        consumer.start();
         atEnd(consumer::shutdown);
         return consumer;
     }

@@ -1,6 +1,7 @@
 package dev.hopbound.rocketmq.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hopbound.rocketmq.Mode;
 import io.opentelemetry.api.trace.SpanKind;
@@ -29,6 +30,22 @@ class InstallIT extends BrokerScenario {
 
         assertThat(telemetry.only(SpanKind.CONSUMER).getParentSpanId())
                 .isEqualTo(telemetry.only(SpanKind.PRODUCER).getSpanId());
+    }
+
+    @Test
+    void installingAfterStartIsRefusedAndLeavesTheClientsWorking() throws Exception {
+        DefaultMQProducer producer = untracedProducer();
+        DefaultMQPushConsumer consumer = consumer(Listening.CONCURRENT, created -> {}, Seen.into(seen));
+
+        assertThatThrownBy(() -> tracing.install(producer))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("before the producer's start()");
+        assertThatThrownBy(() -> tracing.install(consumer))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("before the consumer's start()");
+
+        producer.send(Messages.plain(topic, "hello"));
+        assertThat(seen.first().properties).doesNotContainKey("traceparent");
     }
 
     @Test

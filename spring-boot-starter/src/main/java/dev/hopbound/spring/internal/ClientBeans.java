@@ -14,7 +14,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.Ordered;
 
-/** Installs the hooks on each bean that is a remoting client, between its creation and its init method, started or not. */
+/** Installs the hooks on each bean that is a remoting client, between its creation and its init method. */
 final class ClientBeans implements BeanPostProcessor, Ordered, SmartInitializingSingleton {
     private final HookInstaller<RocketMqTracing> installer;
 

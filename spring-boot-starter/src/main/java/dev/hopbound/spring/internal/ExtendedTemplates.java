@@ -3,6 +3,7 @@ package dev.hopbound.spring.internal;
 import static dev.hopbound.spring.internal.HookInstaller.bean;
 
 import dev.hopbound.rocketmq.RocketMqTracing;
+import dev.hopbound.rocketmq.internal.remoting.Installations;
 import java.lang.annotation.Annotation;
 import java.util.function.BiConsumer;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
@@ -14,8 +15,9 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /**
- * Adds the hooks to the clients of extended templates. rocketmq-spring makes and starts those in this same callback of an
- * earlier bean. Listener containers, schedulers and web servers have not started yet, so no message is missed.
+ * Adds the hooks to the clients of extended templates. rocketmq-spring makes and
+ * starts those in one step, in this same callback of an earlier bean, so {@code install} comes too late. Listener
+ * containers, schedulers and web servers have not started yet, so nothing is sending.
  */
 final class ExtendedTemplates implements SmartInitializingSingleton {
     private final ListableBeanFactory beans;
@@ -31,6 +33,7 @@ final class ExtendedTemplates implements SmartInitializingSingleton {
         forEachTemplate(ExtRocketMQTemplateConfiguration.class, (name, template) -> {
             DefaultMQProducer producer = template.getProducer();
             if (producer != null) {
+                Installations.markAsIdle(producer);
                 installer.install(bean(name), hooks -> hooks.install(producer));
             }
         });

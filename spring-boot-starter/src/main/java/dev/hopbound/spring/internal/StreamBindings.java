@@ -29,7 +29,7 @@ import org.springframework.util.ClassUtils;
  *
  * <p>An endpoint makes its client and starts it right after the customizers have run, with no callback in between. It
  * does read its own settings in between, so it is given settings that install the hooks when they are read. Should a
- * binder differ, its clients get the hooks once they have started, or else a warning.
+ * binder differ, its bindings run as they would have, with a warning.
  */
 final class StreamBindings implements DefaultBinderFactory.Listener {
     static final String BINDER = "com.alibaba.cloud.stream.binder.rocketmq.RocketMQMessageChannelBinder";
@@ -105,7 +105,7 @@ final class StreamBindings implements DefaultBinderFactory.Listener {
         new DirectFieldAccessor(endpoint).setPropertyValue(name, watched);
     }
 
-    /** Installing again does nothing to a client that has the hooks. One that has started without gets them now. */
+    /** Installing again does nothing to a client that has the hooks, and is refused by one that started without. */
     private void report(Binding<?> binding) {
         String what = "the binding to '" + binding.getName() + "'";
         Object endpoint = field(binding, "lifecycle");
@@ -131,7 +131,7 @@ final class StreamBindings implements DefaultBinderFactory.Listener {
         }
     }
 
-    /** {@link #report} sees to each binding that is left without hooks. */
+    /** {@link #report} warns of each binding that is left without hooks. */
     private static void attempt(Runnable step) {
         try {
             step.run();

@@ -115,7 +115,11 @@ class EndpointTest {
     @Test
     void itShowsEverySettingAsItStandsAndTheClients() {
         EXPOSED.withPropertyValues("hopbound.depth.cap=7", "hopbound.dialects=sofa,tlog")
-                .withBean("taken", DefaultMQPushConsumer.class, Wiring::consumerWithOtherHooks)
+                .withBean(
+                        "running",
+                        DefaultMQPushConsumer.class,
+                        Wiring::runningConsumer,
+                        bean -> bean.setDestroyMethodName(""))
                 .run(context -> {
                     context.getBean(RocketMqTracing.class).setRunawayHops("orders", 9);
                     context.getBean(RocketMqTracing.class).setRunawayAction(RunawayAction.DEAD_LETTER);
@@ -135,7 +139,7 @@ class EndpointTest {
                     Map<String, Object> state =
                             context.getBean(HopboundEndpoint.class).state();
                     assertThat(state.get("hooked")).asInstanceOf(LIST).containsExactly("the bean 'defaultMQProducer'");
-                    assertThat(state.get("leftAlone")).asInstanceOf(MAP).containsOnlyKeys("the bean 'taken'");
+                    assertThat(state.get("leftAlone")).asInstanceOf(MAP).containsOnlyKeys("the bean 'running'");
                 });
     }
 

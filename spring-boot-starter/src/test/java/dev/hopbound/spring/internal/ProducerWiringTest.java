@@ -1,6 +1,7 @@
 package dev.hopbound.spring.internal;
 
 import static dev.hopbound.spring.internal.Wiring.ANCHOR;
+import static dev.hopbound.spring.internal.Wiring.PATH;
 import static dev.hopbound.spring.internal.Wiring.STARTER;
 import static dev.hopbound.spring.internal.Wiring.afterHooks;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -80,12 +81,12 @@ class ProducerWiringTest {
     }
 
     @Test
-    void aProducerThatTheApplicationStartedGetsTheHooks() {
+    void aProducerThatTheApplicationStartedIsLeftAlone() {
         producer.getDefaultMQProducerImpl().setServiceState(ServiceState.RUNNING);
 
         STARTER.withBean(DefaultMQProducer.class, () -> producer).run(context -> {
             assertThat(context).hasNotFailed();
-            assertThat(afterHooks(producer, "orders").get("rpcId")).matches(ANCHOR);
+            assertThat(afterHooks(producer, "orders")).containsEntry("rpcId", PATH);
         });
         producer.getDefaultMQProducerImpl().setServiceState(ServiceState.CREATE_JUST);
     }

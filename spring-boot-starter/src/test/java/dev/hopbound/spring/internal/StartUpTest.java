@@ -142,9 +142,13 @@ class StartUpTest {
 
     @Test
     void aClientOnTheClassPathWithNothingHookedIsWarnedOf() {
-        STARTER.withBean("taken", DefaultMQPushConsumer.class, Wiring::consumerWithOtherHooks)
+        STARTER.withBean(
+                        "running",
+                        DefaultMQPushConsumer.class,
+                        Wiring::runningConsumer,
+                        bean -> bean.setDestroyMethodName(""))
                 .run(context -> assertThat(log)
-                        .anyMatch(line -> line.startsWith("WARNING Hopbound leaves the bean 'taken' as it is"))
+                        .anyMatch(line -> line.startsWith("WARNING Hopbound leaves the bean 'running' as it is"))
                         .anyMatch(line -> line.startsWith("WARNING rocketmq-client is on the class path, but")));
     }
 

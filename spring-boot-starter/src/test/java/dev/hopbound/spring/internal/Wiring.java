@@ -1,7 +1,5 @@
 package dev.hopbound.spring.internal;
 
-import dev.hopbound.rocketmq.RocketMqTracing;
-import io.opentelemetry.api.OpenTelemetry;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.rocketmq.client.consumer.DefaultMQPushConsumer;
@@ -9,6 +7,7 @@ import org.apache.rocketmq.client.hook.SendMessageContext;
 import org.apache.rocketmq.client.impl.CommunicationMode;
 import org.apache.rocketmq.client.impl.producer.DefaultMQProducerImpl;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
+import org.apache.rocketmq.common.ServiceState;
 import org.apache.rocketmq.common.message.Message;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -36,9 +35,9 @@ final class Wiring {
         };
     }
 
-    static DefaultMQPushConsumer consumerWithOtherHooks() {
+    static DefaultMQPushConsumer runningConsumer() {
         DefaultMQPushConsumer consumer = new DefaultMQPushConsumer("readers");
-        RocketMqTracing.create(OpenTelemetry.noop()).install(consumer);
+        consumer.getDefaultMQPushConsumerImpl().setServiceState(ServiceState.RUNNING);
         return consumer;
     }
 

@@ -36,9 +36,8 @@ public final class ConsumeHook implements ConsumeMessageHook {
     @SuppressWarnings("deprecation") // There is no other way to the hooks.
     public void installOn(DefaultMQPushConsumer consumer) {
         DefaultMQPushConsumerImpl client = consumer.getDefaultMQPushConsumerImpl();
-        LiveHookList.putIntoConsumer(client, client.getServiceState());
-        client.registerConsumeMessageHook(this);
         client.registerFilterMessageHook(new GateInstaller(consumer, this, receiver.warnings));
+        client.registerConsumeMessageHook(this);
     }
 
     /** Returns the delivery that the listener on this thread is in, if that is of this message alone. */

@@ -19,6 +19,7 @@ final class EarlyFold implements ConsumeMessageHook {
         this.receiver = receiver;
     }
 
+    /** Call it while no thread reads the list of hooks. */
     @SuppressWarnings("unchecked")
     static void installOn(DefaultMQPushConsumerImpl client, Receiver receiver) {
         List<ConsumeMessageHook> hooks = (List<ConsumeMessageHook>) Fields.get(client, "consumeMessageHookList");

@@ -11,12 +11,8 @@ final class Fields {
 
     /** @throws LinkageError if this version of the client has no such field */
     static Object get(Object owner, String name) {
-        return requireNonNull(getOrNull(owner, name));
-    }
-
-    static @Nullable Object getOrNull(Object owner, String name) {
         try {
-            return find(owner, name).get(owner);
+            return requireNonNull(find(owner, name).get(owner));
         } catch (IllegalAccessException e) {
             throw misfit(name, e);
         }

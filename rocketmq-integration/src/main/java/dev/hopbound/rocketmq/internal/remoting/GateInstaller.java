@@ -20,7 +20,7 @@ import org.apache.rocketmq.client.impl.consumer.DefaultMQPushConsumerImpl;
  * <p>No hook can keep a message from the listener and also have it retried, or see how much of a list the listener has
  * acknowledged. The listener may be registered after {@code install()}, and {@code start()} hands it to services that have
  * no setter for it, so their field is set by reflection. This is a filter hook only because those run before the first
- * message is handed on, while the list of hooks can still be changed; it filters nothing.
+ * message is handed on, while no thread reads the list of hooks; it filters nothing.
  */
 final class GateInstaller implements FilterMessageHook {
     private final DefaultMQPushConsumer consumer;

@@ -1,10 +1,14 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import java.lang.ref.WeakReference;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.logging.Logger;
+import org.apache.rocketmq.common.ServiceState;
+import org.jspecify.annotations.Nullable;
 
 /** Which clients have Hopbound's hooks. The client has no way to ask, or to take a hook off again. */
 public final class Installations {
@@ -13,6 +17,7 @@ public final class Installations {
     private static final Map<Object, WeakReference<Object>> OWNERS = WeakKeys.map();
 
     private static final Set<Object> BEANS = WeakKeys.set();
+    private static final Set<Object> IDLE = WeakKeys.set();
 
     private Installations() {}
 
@@ -21,8 +26,17 @@ public final class Installations {
         BEANS.add(tracing);
     }
 
-    /** Returns whether the hooks are still to be registered. */
-    public static synchronized boolean claim(Object client, String what, Object tracing) {
+    /** Lets a client that has started take the hooks. The caller knows that nothing uses it yet, which is as safe. */
+    public static void markAsIdle(Object client) {
+        IDLE.add(client);
+    }
+
+    /**
+     * Returns whether the hooks are still to be registered.
+     *
+     * @param state null for a client that can take them at any time
+     */
+    public static synchronized boolean claim(Object client, String what, @Nullable ServiceState state, Object tracing) {
         WeakReference<Object> earlier = OWNERS.get(client);
         Object owner = earlier == null ? null : earlier.get();
         if (tracing.equals(owner)) {
@@ -36,6 +50,10 @@ public final class Installations {
         if (earlier != null) {
             throw new IllegalStateException("Another RocketMqTracing is already installed on this " + what
                     + ". RocketMQ cannot remove a hook, and two would trace every message twice.");
+        }
+        if (state != null && state != ServiceState.CREATE_JUST && !IDLE.remove(client)) {
+            throw new IllegalStateException("Call install() before the " + what + "'s start(). A hook that is added"
+                    + " later makes RocketMQ fail the messages that are under way.");
         }
         OWNERS.put(client, new WeakReference<>(tracing));
         return true;

@@ -12,8 +12,6 @@ import org.apache.rocketmq.common.message.MessageExt;
 /** Takes in the messages of a pull consumer as the application gets them. It filters nothing. */
 @SuppressWarnings("deprecation") // The older pull consumer is still in use.
 public final class PullHook implements FilterMessageHook {
-    private static final String NAME = "HopboundPullHook";
-
     private final Receiver receiver;
     private final ClientConfig consumer;
     private final Supplier<String> group;
@@ -27,17 +25,8 @@ public final class PullHook implements FilterMessageHook {
     /** This consumer calls no consume hook for a pull with a callback. */
     public static void installOn(
             org.apache.rocketmq.client.consumer.DefaultMQPullConsumer consumer, Receiver receiver) {
-        org.apache.rocketmq.client.impl.consumer.DefaultMQPullConsumerImpl client =
-                consumer.getDefaultMQPullConsumerImpl();
-        LiveHookList.putIntoConsumer(client, client.getServiceState());
-        // The Java agent's copy of Hopbound has hooked a consumer that has started. The application's takes over.
-        List<?> hooks = (List<?>) Fields.get(client, "filterMessageHookList");
-        for (int i = hooks.size() - 1; i >= 0; i--) {
-            if (NAME.equals(((FilterMessageHook) hooks.get(i)).hookName())) {
-                hooks.remove(i);
-            }
-        }
-        client.registerFilterMessageHook(new PullHook(receiver, consumer, consumer::getConsumerGroup));
+        consumer.getDefaultMQPullConsumerImpl()
+                .registerFilterMessageHook(new PullHook(receiver, consumer, consumer::getConsumerGroup));
     }
 
     /**
@@ -56,7 +45,7 @@ public final class PullHook implements FilterMessageHook {
 
     @Override
     public String hookName() {
-        return NAME;
+        return "HopboundPullHook";
     }
 
     @Override
