@@ -158,6 +158,42 @@ class HookedPullIT extends BrokerScenario {
     }
 
     @Test
+    void soDoesTheBodyOfAMessageThatHasOnlyTheW3cFields() throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        producer.send(Messages.plain(topic, "chain"));
+        MessageExt pulled = consumer(Way.PULL, group, true).call().get(0);
+
+        try (Scope scope = telemetry.newCaller().makeCurrent()) {
+            producer.send(Part.BODY.of(pulled));
+        }
+
+        String chain = pulled.getProperty("traceparent").substring(3, 35);
+        assertThat(stored(topic, 2).get(1).getProperty("tracestate")).contains("-00000002-", chain);
+    }
+
+    @Test
+    void theLegacyFieldsOfOnePulledMessageGetNothingOfAnotherThatIsBeingProcessed() throws Exception {
+        Message other = Messages.plain(topic, "other");
+        other.putUserProperty("baggage", "tenant=b");
+        untracedProducer().send(Messages.legacy(topic, "chain", 98, true));
+        tracedProducer().send(other);
+        stored(topic, 2);
+        List<MessageExt> pulled = consumer(Way.PULL, group, true).call();
+        Message copy = Messages.plain(topic, "copy");
+        for (String key : Arrays.asList("uber-trace-id", "uberctx-us_app", "reqId", Messages.RPC_ID)) {
+            copy.putUserProperty(key, pulled.get(0).getProperty(key));
+        }
+
+        try (ProcessScope scope = tracing.process(group, pulled.get(1))) {
+            tracedProducer().send(copy);
+        }
+
+        MessageExt sent = stored(topic, 3).get(2);
+        assertCarries(sent, 51);
+        assertThat(sent.getProperty("baggage")).doesNotContain("tenant");
+    }
+
+    @Test
     void processGoesOnUnderTheReceiptAlsoAtTheDepthCap() throws Exception {
         untracedProducer().send(Messages.legacy(topic, "chain", 998, true));
         DefaultMQProducer producer = tracedProducer();

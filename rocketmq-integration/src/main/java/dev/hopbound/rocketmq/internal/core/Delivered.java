@@ -78,6 +78,14 @@ public final class Delivered implements ImplicitContextKeyed {
                 Bookkeeping.fetchMarkOf(properties)));
     }
 
+    /** Notes that a string has taken the place of a marked message's tracing value. */
+    public static void standsFor(String replacement, String value) {
+        Object token = LEGACY_VALUES.get(value);
+        if (token != null) {
+            LEGACY_VALUES.put(replacement, token);
+        }
+    }
+
     /** Returns {@link #copyTo} for a context that holds nothing but tracing, which saves the copy on an idle thread. */
     public static Context addTo(Context current, Context traced) {
         return current == Context.root() ? traced : copyTo(current, traced);

@@ -55,6 +55,7 @@ final class Pulled {
             // The context holds the old string, and an entry that holds its own key would never go.
             String own = new String(value);
             properties.put(key, own);
+            Delivered.standsFor(own, value);
             BY_PART.put(own, pulled);
         });
     }
@@ -79,7 +80,8 @@ final class Pulled {
             return current;
         }
         ReceivedState delivery = ReceivedState.from(current);
-        if (fields.isEmpty() && draft.extracted == null && delivery != ReceivedState.from(pulled.received)) {
+        boolean underItsOwn = delivery != null && delivery == ReceivedState.from(pulled.received);
+        if (fields.isEmpty() && draft.extracted == null && !underItsOwn) {
             draft.extracted = pulled.extracted;
         }
         return delivery != null || Span.fromContext(current).getSpanContext().isValid()
