@@ -41,7 +41,7 @@ final class ClientBeans implements BeanPostProcessor, Ordered, SmartInitializing
     @SuppressWarnings("deprecation") // The older pull consumer is still in use.
     public Object postProcessBeforeInitialization(Object bean, String name) {
         if (bean instanceof DefaultMQProducer) {
-            installer.install(bean(name), hooks -> install(hooks, (DefaultMQProducer) bean));
+            installer.install(bean(name), hooks -> install(hooks, (DefaultMQProducer) bean, name));
         } else if (bean instanceof DefaultMQPushConsumer) {
             installer.install(bean(name), hooks -> hooks.install((DefaultMQPushConsumer) bean));
         } else if (bean instanceof DefaultLitePullConsumer) {
@@ -64,10 +64,10 @@ final class ClientBeans implements BeanPostProcessor, Ordered, SmartInitializing
         toRepeat.clear();
     }
 
-    private void install(RocketMqTracing hooks, DefaultMQProducer producer) {
+    private void install(RocketMqTracing hooks, DefaultMQProducer producer, String name) {
         hooks.install(producer);
         if (starting) {
-            toRepeat.add(() -> hooks.install(producer));
+            toRepeat.add(() -> installer.install(bean(name), same -> same.install(producer)));
         }
     }
 }

@@ -1,9 +1,11 @@
 package dev.hopbound.spring.internal;
 
 import static dev.hopbound.spring.internal.PrivateFields.field;
+import static java.util.Objects.requireNonNull;
 
 import dev.hopbound.rocketmq.ProcessScope;
 import dev.hopbound.rocketmq.RocketMqTracing;
+import java.util.concurrent.atomic.AtomicReference;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.apache.rocketmq.client.consumer.DefaultLitePullConsumer;
 import org.apache.rocketmq.common.message.MessageExt;
@@ -27,10 +29,14 @@ final class PolledSources implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        RocketMqTracing tracing = bean instanceof DefaultPollableMessageSource ? installer.tracing() : null;
-        if (tracing == null) {
-            return bean;
+        AtomicReference<Object> result = new AtomicReference<>(bean);
+        if (bean instanceof DefaultPollableMessageSource) {
+            installer.install("the polled source '" + name + "'", tracing -> result.set(proxyOf(bean, tracing)));
         }
+        return requireNonNull(result.get());
+    }
+
+    private static Object proxyOf(Object bean, RocketMqTracing tracing) {
         ProxyFactory proxy = new ProxyFactory(bean);
         proxy.setProxyTargetClass(true);
         proxy.addAdvice((MethodInterceptor) call -> {

@@ -110,8 +110,7 @@ final class StreamBindings implements DefaultBinderFactory.Listener {
         String what = "the binding to '" + binding.getName() + "'";
         Object endpoint = field(binding, "lifecycle");
         if (endpoint != null && endpoint.getClass().getSimpleName().equals("RocketMQMessageSource")) {
-            // PolledSources has seen to it.
-            installer.install("the polled consumer of " + what, hooks -> {});
+            // PolledSources has seen to it, and reported it.
             return;
         }
         Object producer = endpoint == null ? null : field(endpoint, PRODUCER);
