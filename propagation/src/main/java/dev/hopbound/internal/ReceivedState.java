@@ -121,11 +121,6 @@ public final class ReceivedState implements ImplicitContextKeyed {
         return dialects.traceId();
     }
 
-    /** Returns whether the carrier had a hierarchical id. */
-    public boolean hasPath() {
-        return dialects.paths.length > 0;
-    }
-
     @Nullable
     Lineage lineageFor(SpanContext span) {
         return traceId == null || traceId.equals(span.getTraceId()) ? lineage : null;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BaggageHeader {
     public static final String KEY = "baggage";
-    public static final int MAX_READ_LENGTH = 32_768;
+    static final int MAX_READ_LENGTH = 32_768;
 
     private static final String RESERVED = " \",;\\";
     private static final AsciiSet OCTETS = AsciiSet.printableExcept(RESERVED);

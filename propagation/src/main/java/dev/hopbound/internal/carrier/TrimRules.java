@@ -70,7 +70,7 @@ public final class TrimRules {
         return limits.isEmpty();
     }
 
-    public int lowestLimit() {
+    int lowestLimit() {
         return isEmpty() ? NO_LIMIT : Collections.min(limits.values());
     }
 

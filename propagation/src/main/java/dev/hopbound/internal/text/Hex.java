@@ -34,7 +34,7 @@ public final class Hex {
         return digit(text.charAt(index)) << 4 | digit(text.charAt(index + 1));
     }
 
-    /** Returns the value of at most 15 lower-case digits, or a negative number if one is not a digit. */
+    /** Returns the value of lower-case digits. For up to 15 of them, it is negative if one is not a digit. */
     public static long parse(String text, int start, int end) {
         long value = 0;
         for (int i = start; i < end; i++) {

@@ -2,14 +2,14 @@ package dev.hopbound.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.EnumMap;
-import java.util.Map;
 import dev.hopbound.benchmarks.ResendLoop.Variant;
 import dev.hopbound.broker.EmbeddedBroker;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import org.openjdk.jmh.util.ListStatistics;
 

@@ -61,7 +61,7 @@ public final class Warnings implements Failures {
 
     public void actionWithoutLimit() {
         guard.warnOnceAMinute(TracingSettings.RUNAWAY_ACTION
-                + " is dead-letter, but no topic has a limit, so no loop is" + " stopped. Set "
+                + " is dead-letter, but no topic has a limit, so no loop is stopped. Set "
                 + TracingSettings.RUNAWAY_HOPS + " or " + TracingSettings.TOPIC_RUNAWAY_HOPS);
     }
 

@@ -1,9 +1,7 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import java.lang.ref.WeakReference;
-import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.logging.Logger;

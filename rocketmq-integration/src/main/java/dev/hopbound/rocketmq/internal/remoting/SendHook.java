@@ -199,7 +199,7 @@ public final class SendHook implements SendMessageHook {
             // The client puts the old body back when this attempt is over.
             batch.setBody(BatchBody.encode(members));
             byte[] body = batch.getBody();
-            // The members of an autoBatch have no ids by which to find them again.
+            // Not every client gives the members of an autoBatch ids by which to find them again.
             if (last != null && last.follows && !gathered) {
                 attempt.batchCheck = () -> editAgainIfReplaced(batch, body, members);
             }
