@@ -143,7 +143,7 @@
   </build>
 
   <profiles>
-    <!-- Measures the vectors: mutates the library, with them as its only tests. See docs/testing.md. -->
+    <!-- Measures the vectors: mutates the library, with them as its only tests. See vectors/README.md. -->
     <profile>
       <id>vector-mutation</id>
       <build>

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The permissions that docs/connecting.md lists are enough, and one that is missing is named. */
+/** The permissions that docs/cli.md lists are enough, and one that is missing is named. */
 @Tag("clusters")
 class RescueUnderAclIT {
     private static final String SECRET = "a-long-secret";
