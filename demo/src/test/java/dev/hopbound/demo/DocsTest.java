@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,6 +43,21 @@ class DocsTest {
     }
 
     @Test
+    void everyLinkToASectionLeadsToAHeading() throws IOException {
+        List<String> broken = new ArrayList<>();
+        for (Path page : files(".md")) {
+            for (String link : matches("]\\((?!https?:)([^)#]*#[^)]*)\\)", read(page))) {
+                String[] parts = link.split("#", 2);
+                Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+                if (!sectionsOf(target).contains(parts[1])) {
+                    broken.add(ROOT.relativize(page) + ": " + link);
+                }
+            }
+        }
+        assertThat(broken).isEmpty();
+    }
+
+    @Test
     void theReferenceTablesNameEverySettingMetricAndAttribute() throws IOException {
         String reference = read(ROOT.resolve("docs/settings.md")) + read(ROOT.resolve("docs/metrics.md"));
         List<String> names = new ArrayList<>();
@@ -70,6 +86,14 @@ class DocsTest {
                         .flatMap(file -> matches(internal, read(file)).stream())
                         .distinct())
                 .containsExactlyInAnyOrderElementsOf(matches("`(\\w+)`", row));
+    }
+
+    /** The names by which a link reaches each heading, as GitHub makes them. */
+    private static List<String> sectionsOf(Path page) {
+        return matches("(?m)^#+ (.*)", read(page).replaceAll("(?s)```.*?```", "")).stream()
+                .map(heading -> heading.toLowerCase(Locale.ROOT))
+                .map(heading -> heading.replaceAll("[^\\p{L}\\p{N} _-]", "").replace(' ', '-'))
+                .toList();
     }
 
     private static boolean isFrom(String example, String source) {
