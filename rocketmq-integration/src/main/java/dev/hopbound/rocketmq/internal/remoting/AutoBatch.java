@@ -33,12 +33,17 @@ final class AutoBatch {
 
     static synchronized void installOn(DefaultMQProducer producer, TracingParts parts) {
         HOOKED.put(producer, parts);
-        MQClientManager manager = MQClientManager.getInstance();
-        // Clients before 5.1 have no autoBatch.
-        if (!started && Fields.has(manager, ACCUMULATORS)) {
-            started = true;
-            Tap.onPutIfAbsent(manager, ACCUMULATORS, AutoBatch::tap);
-            ((Map<?, ?>) Fields.get(manager, ACCUMULATORS)).values().forEach(AutoBatch::tap);
+        try {
+            MQClientManager manager = MQClientManager.getInstance();
+            // Clients before 5.1 have no autoBatch.
+            if (!started && Fields.has(manager, ACCUMULATORS)) {
+                started = true;
+                Tap.onPutIfAbsent(manager, ACCUMULATORS, AutoBatch::tap);
+                ((Map<?, ?>) Fields.get(manager, ACCUMULATORS)).values().forEach(AutoBatch::tap);
+            }
+        } catch (Throwable e) {
+            // Most producers do not use autoBatch, and must start whatever a later client has changed in it.
+            guard.failed("Watching autoBatch", e);
         }
     }
 
