@@ -121,8 +121,8 @@ public final class RocketMqTracing {
 
     /**
      * Adds the hook to a lite pull consumer, which may have started. Each message that {@code poll} returns is compacted
-     * and gets a consumer span. A send of that message, of its properties or of its body continues its chain, on any
-     * thread. No context becomes current; {@link #process} does that.
+     * and gets a consumer span. A send of that message or of its properties continues its context, on any
+     * thread. A send of its body alone continues its chain, without baggage. No context becomes current; {@link #process} does that.
      *
      * @throws IllegalStateException if the consumer has another {@code RocketMqTracing}
      */

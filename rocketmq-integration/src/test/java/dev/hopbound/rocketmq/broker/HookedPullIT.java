@@ -5,6 +5,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.hopbound.broker.Wait;
 import dev.hopbound.rocketmq.ProcessScope;
+import dev.hopbound.rocketmq.internal.PropertyBudget;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
@@ -79,7 +80,7 @@ class HookedPullIT extends BrokerScenario {
         for (int i = 1; i < SENDS; i++) {
             MessageExt pulled = consumer.call().get(0);
             assertThat(Context.current()).isSameAs(Context.root());
-            Messages.assertCompacted(pulled.getProperties());
+            assertThat(PropertyBudget.sizeOf(pulled.getProperties())).isLessThan(1_024);
             producer.send(part.of(pulled));
         }
 
@@ -89,7 +90,7 @@ class HookedPullIT extends BrokerScenario {
         Messages.assertNeverLarger(stored);
         assertThat(receipts).extracting(SpanData::getName).containsOnly("receive " + topic);
         for (int i = 1; i < SENDS; i++) {
-            assertCarries(stored.get(i), levels + i);
+            assertCarries(part, stored.get(i), levels + i);
             assertThat(sends.get(i - 1).getParentSpanId())
                     .isEqualTo(receipts.get(i - 1).getSpanId());
         }
@@ -135,9 +136,35 @@ class HookedPullIT extends BrokerScenario {
         producer.send(new Message(out, pulled.get(1).getBody()), outcome);
 
         assertThat(outcome.awaitFailure()).isNull();
-        assertThat(stored(out, 4))
-                .extracting(message -> message.getProperty("baggage"))
-                .containsExactly(null, "tenant=b", "tenant=a", "tenant=b");
+        List<MessageExt> sent = stored(out, 4);
+        assertThat(sent).allMatch(message -> message.getProperty("baggage") == null);
+        assertThat(chainOf(sent.get(0))).isNotIn(chainOf(pulled.get(0)), chainOf(pulled.get(1)));
+        assertThat(sent.subList(1, 4))
+                .extracting(HookedPullIT::chainOf)
+                .containsExactly(chainOf(pulled.get(1)), chainOf(pulled.get(0)), chainOf(pulled.get(1)));
+    }
+
+    @Test
+    void aBodyThatWasKeptBringsNoLoadTestMarkAndStaysOutOfAnotherChain() throws Exception {
+        Message marked = Messages.legacy(topic, "cached", 98, true);
+        marked.putUserProperty("p-pradar-cluster-test", "1");
+        untracedProducer().send(marked);
+        DefaultMQProducer producer = tracedProducer();
+        producer.send(Messages.plain(topic, "other"));
+        stored(topic, 2);
+        List<MessageExt> pulled = consumer(Way.PULL, group, true).call();
+        String out = newTopic();
+
+        producer.send(new Message(out, pulled.get(0).getBody()));
+        try (ProcessScope scope = tracing.process(group, pulled.get(1))) {
+            producer.send(new Message(out, pulled.get(0).getBody()));
+        }
+
+        List<MessageExt> sent = stored(out, 2);
+        assertThat(sent)
+                .allSatisfy(message -> assertThat(message.getProperties())
+                        .doesNotContainKeys("p-pradar-cluster-test", "baggage", "reqId", "uberctx-us_app"));
+        assertThat(sent.get(1).getProperty("tracestate")).contains("-00000002-", chainOf(pulled.get(1)));
     }
 
     /** As in a scheduled method that has a span. */
@@ -153,7 +180,7 @@ class HookedPullIT extends BrokerScenario {
             assertThat(Context.current()).isSameAs(job);
         }
 
-        assertCarries(stored(topic, 2).get(1), 51);
+        assertCarries(part, stored(topic, 2).get(1), 51);
         assertThat(telemetry.only(SpanKind.PRODUCER).getParentSpanContext()).isEqualTo(Telemetry.idsOf(job));
     }
 
@@ -242,6 +269,20 @@ class HookedPullIT extends BrokerScenario {
                         message, message.getBody(), message.getProperty("traceparent"), message.getProperty("reqId"))
                 .map(WeakReference::new)
                 .collect(Collectors.toList());
+    }
+
+    private static String chainOf(MessageExt message) {
+        return message.getProperty("tracestate").split("-", -1)[3];
+    }
+
+    private static void assertCarries(Part part, MessageExt message, int hops) {
+        if (part != Part.BODY) {
+            assertCarries(message, hops);
+            return;
+        }
+        assertThat(message.getProperty("tracestate"))
+                .contains(String.format(Locale.ROOT, "-%08d-", hops), Messages.LEGACY_TRACE_ID);
+        assertThat(message.getProperties()).doesNotContainKeys("baggage", "uberctx-us_app", "reqId");
     }
 
     private static void assertCarries(MessageExt message, int hops) {

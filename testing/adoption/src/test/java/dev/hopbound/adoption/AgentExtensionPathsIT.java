@@ -149,7 +149,7 @@ class AgentExtensionPathsIT {
 
         for (String way : List.of("polled", "pulled")) {
             MessageExt resent = stored(service.topic + "-" + way, 1).get(0);
-            ResendChain.assertCarries(resent, LEVELS + 1);
+            ResendChain.assertInChain(resent, LEVELS + 1);
             assertThat(span(span(ResendChain.senderOf(resent)).parent()).kind()).isEqualTo(SPAN_KIND_CONSUMER);
         }
     }

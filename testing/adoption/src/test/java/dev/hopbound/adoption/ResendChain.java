@@ -55,6 +55,10 @@ final class ResendChain {
     /** Checks that a message has an anchor, and the lineage of this chain after so many hops. */
     static void assertCarries(MessageExt message, int hops) {
         assertThat(message.getProperty("rpcId")).matches(ANCHOR);
+        assertInChain(message, hops);
+    }
+
+    static void assertInChain(MessageExt message, int hops) {
         assertThat(message.getProperty("tracestate"))
                 .matches(String.format(Locale.ROOT, "hb=1.-%08d-\\d{5}-%s-.{8}", hops, CHAIN_ID));
     }

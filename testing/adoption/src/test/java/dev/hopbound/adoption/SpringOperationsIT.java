@@ -142,7 +142,7 @@ class SpringOperationsIT {
                 () -> request(service, "POST", "/poll/" + template + "/" + out, Map.of())
                         .matches(ResendChain.ANCHOR));
 
-        ResendChain.assertCarries(service.shared.broker.storedMessages(out).get(0), LEVELS + 1);
+        ResendChain.assertInChain(service.shared.broker.storedMessages(out).get(0), LEVELS + 1);
         assertThat(scrape(service, "messaging_client_consumed_messages_total", "-fetched", "receive"))
                 .isPositive();
     }

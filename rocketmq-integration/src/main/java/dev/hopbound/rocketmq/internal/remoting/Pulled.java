@@ -1,5 +1,7 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
+import dev.hopbound.Chain;
+import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Draft;
@@ -18,34 +20,31 @@ import org.jspecify.annotations.Nullable;
  * The context of a pulled message, for as long as the application has that message or a part of it.
  *
  * <p>RocketMQ does not tell when the application is done with a pulled message, so a context that was made current would
- * stay on the thread. It stays with the message instead. A send continues it if it has the very object that was pulled:
- * the message, its body, or the value of a tracing field.
+ * stay on the thread. It stays with the message instead. A send knows the message by the very objects that were pulled.
+ * With the value of a tracing field it is a copy, and gets the whole context. With only the body it stays in the chain, so
+ * that a loop is counted, but gets no baggage or load-test mark: the body may come from a cache, long afterwards.
  */
 final class Pulled {
     private static final Map<Object, Pulled> BY_PART = WeakKeys.map();
 
-    /** What the message came with. */
-    private final Context extracted;
-
-    /** The same under the span of its receipt. Null if the hooks make no spans for its topic. */
+    /** Its context under the span of its receipt. Null if the hooks make no spans for its topic. */
     final @Nullable Context received;
 
     /** Weak, since a tracing's hop listener may refer to the message. */
     private final WeakReference<TracingParts> takenInBy;
 
-    private Pulled(Context extracted, @Nullable Context received, TracingParts parts) {
+    private Pulled(@Nullable Context received, TracingParts parts) {
         this.takenInBy = new WeakReference<>(parts);
-        this.extracted = extracted;
         this.received = received;
     }
 
-    static void note(MessageExt message, Context extracted, @Nullable Context received, TracingParts parts) {
+    static void note(MessageExt message, @Nullable Context received, TracingParts parts) {
         if (received == null) {
-            BY_PART.put(message, new Pulled(Context.root(), null, parts));
+            BY_PART.put(message, new Pulled(null, parts));
             return;
         }
-        Pulled pulled = new Pulled(
-                extracted, received.with(Span.wrap(Span.fromContext(received).getSpanContext())), parts);
+        Pulled pulled =
+                new Pulled(received.with(Span.wrap(Span.fromContext(received).getSpanContext())), parts);
         BY_PART.put(message, pulled);
         if (message.getBody() != null) {
             BY_PART.put(message.getBody(), pulled);
@@ -66,39 +65,37 @@ final class Pulled {
         return pulled != null && pulled.takenInBy.get() == parts ? pulled : null;
     }
 
-    /**
-     * Returns the context to send a message under. A draft that has nothing of a pulled message but its body is given the
-     * context which that came with, as a copy would have it.
-     */
+    /** Returns the context to send a message under. A draft with nothing but a pulled body is given that one's chain. */
     static Context callerOf(Context current, Message message, Draft draft, TracingParts parts) {
         if (BY_PART.isEmpty() || !parts.traces()) {
             return current;
         }
         Set<String> fields = parts.tracingFieldsOf(draft).keySet();
-        Pulled pulled = originOf(message, fields);
-        if (pulled == null || pulled.received == null) {
-            return current;
-        }
-        ReceivedState delivery = ReceivedState.from(current);
-        boolean underItsOwn = delivery != null && delivery == ReceivedState.from(pulled.received);
-        if (fields.isEmpty() && draft.extracted == null && !underItsOwn) {
-            draft.extracted = pulled.extracted;
-        }
-        return delivery != null || Span.fromContext(current).getSpanContext().isValid()
-                ? current
-                : Delivered.copyTo(current, pulled.received);
-    }
-
-    /** Tracing fields say more than the object does, which the application may have filled with another's. */
-    private static @Nullable Pulled originOf(Message message, Set<String> fields) {
         for (String key : fields) {
-            Pulled pulled = find(Loan.propertiesOf(message).get(key));
-            if (pulled != null) {
-                return pulled;
+            Context copied = receivedWith(Loan.propertiesOf(message).get(key));
+            if (copied != null) {
+                boolean hasOwn = ReceivedState.from(current) != null
+                        || Span.fromContext(current).getSpanContext().isValid();
+                return hasOwn ? current : Delivered.copyTo(current, copied);
             }
         }
-        Pulled pulled = find(message.getBody());
-        return pulled != null ? pulled : find(message);
+        Context source = fields.isEmpty() && draft.extracted == null ? receivedWith(message.getBody()) : null;
+        if (source != null && Chain.fromContext(current).getHops() == 0) {
+            draft.extracted = chainOf(source);
+        }
+        return current;
+    }
+
+    private static Context chainOf(Context received) {
+        // Without an SDK no span starts at the depth cap, and the sender's is all that there is.
+        boolean hasSpan = Span.fromContext(received).getSpanContext().isValid();
+        Context traced = hasSpan ? Contexts.withLineageInState(received) : Contexts.asSent(received);
+        return Context.root().with(Span.fromContext(traced));
+    }
+
+    private static @Nullable Context receivedWith(@Nullable Object part) {
+        Pulled pulled = find(part);
+        return pulled == null ? null : pulled.received;
     }
 
     private static @Nullable Pulled find(@Nullable Object part) {

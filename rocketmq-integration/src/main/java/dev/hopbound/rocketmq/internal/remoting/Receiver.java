@@ -98,7 +98,7 @@ public final class Receiver {
             }
             Bookkeeping.noteDelivery(properties, topic, Retries.isRetry(message, null));
             delivery = inbound.open(Collections.singletonList(arrival), 1, true, namespace, message.getStoreHost());
-            Pulled.note(message, arrival.extracted, parts.traces() ? delivery.traced() : null, parts);
+            Pulled.note(message, parts.traces() ? delivery.traced() : null, parts);
             if (hopWatch.watch(delivery, arrival, message) != null) {
                 warnings.notParked(topic);
             }
