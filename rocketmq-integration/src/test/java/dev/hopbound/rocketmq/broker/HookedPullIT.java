@@ -328,6 +328,7 @@ class HookedPullIT extends BrokerScenario {
             tracing.install(consumer);
         }
         consumer.start();
+        Patience.giveTo(consumer);
         atEnd(consumer::shutdown);
         return consumer;
     }
