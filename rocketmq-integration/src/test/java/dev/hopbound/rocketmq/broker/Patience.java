@@ -10,8 +10,9 @@ import org.apache.rocketmq.client.impl.factory.MQClientInstance;
 
 /**
  * Lifts the limits of one to five seconds that a client has no setting for. A client that gives up on a retry or a dead
- * letter, which a slow broker then stores after all, delivers the message twice. One that gives up on a route fails its
- * send. Both are right in production, but the tests count deliveries.
+ * letter, which a slow broker then stores after all, delivers the message twice. One that gives up on a pop message's
+ * retry sees it again only minutes later, and one that gives up on a route fails its send. All that is right in
+ * production, but the tests count deliveries.
  */
 public final class Patience {
     private static final int MILLIS = 60_000;
@@ -24,20 +25,20 @@ public final class Patience {
         instance.getDefaultMQProducer().setSendMsgTimeout(MILLIS);
         try {
             lengthenTimeouts(instance, "lockNamesrv", "tryLock");
-            lengthenTimeouts(instance.getMQClientAPIImpl(), "remotingClient", "invokeSync");
+            lengthenTimeouts(instance.getMQClientAPIImpl(), "remotingClient", "invoke");
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private static void lengthenTimeouts(Object owner, String fieldName, String methodName)
+    private static void lengthenTimeouts(Object owner, String fieldName, String methodPrefix)
             throws ReflectiveOperationException {
         Field field = owner.getClass().getDeclaredField(fieldName);
         field.setAccessible(true);
         Object real = field.get(owner);
         InvocationHandler patient = (proxy, method, arguments) -> {
             for (int i = 0; i < method.getParameterCount(); i++) {
-                if (arguments[i] instanceof Long && method.getName().equals(methodName)) {
+                if (arguments[i] instanceof Long && method.getName().startsWith(methodPrefix)) {
                     arguments[i] = Math.max((Long) arguments[i], MILLIS);
                 }
             }
