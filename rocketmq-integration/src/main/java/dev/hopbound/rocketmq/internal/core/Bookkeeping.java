@@ -51,7 +51,7 @@ public final class Bookkeeping {
 
     private Bookkeeping() {}
 
-    /** Notes the values that this delivery shows to be the broker's. A plain first delivery has none. */
+    /** Notes the values that this delivery shows to be the broker's. */
     public static void noteDelivery(Map<String, String> properties, String topic, boolean retried) {
         boolean deadLetter = topic.startsWith("%DLQ%");
         note(properties, deadLetter, OF_A_STORE);
@@ -162,7 +162,7 @@ public final class Bookkeeping {
     private static void note(Map<String, String> properties, boolean deadLetter, String... keys) {
         for (String key : keys) {
             String value = properties.get(key);
-            if (value != null) {
+            if (value != null && !SharedValues.has(value)) {
                 DELIVERED.put(value, deadLetter);
             }
         }
@@ -177,6 +177,6 @@ public final class Bookkeeping {
     }
 
     private static boolean wasDelivered(@Nullable String value) {
-        return value != null && DELIVERED.containsKey(value);
+        return value != null && (SharedValues.has(value) || DELIVERED.containsKey(value));
     }
 }

@@ -7,6 +7,7 @@ import dev.hopbound.rocketmq.internal.core.Delivery;
 import dev.hopbound.rocketmq.internal.core.Draft;
 import dev.hopbound.rocketmq.internal.core.Inbound;
 import dev.hopbound.rocketmq.internal.core.Outcome;
+import dev.hopbound.rocketmq.internal.core.SharedValues;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.Warnings;
 import dev.hopbound.rocketmq.internal.core.WeakKeys;
@@ -96,6 +97,7 @@ public final class Receiver {
             if (arrival == null) {
                 return;
             }
+            SharedValues.putInto(properties);
             Bookkeeping.noteDelivery(properties, topic, Retries.isRetry(message, null));
             delivery = inbound.open(Collections.singletonList(arrival), 1, true, namespace, message.getStoreHost());
             Pulled.note(message, parts.traces() ? delivery.traced() : null, parts);
@@ -156,8 +158,10 @@ public final class Receiver {
             arrival.received = pulled.received;
         }
         if (arrival != null && first) {
-            Bookkeeping.noteDelivery(
-                    writtenByClient(message, properties), topic, Retries.isRetry(message, hookContext));
+            Map<String, String> written = writtenByClient(message, properties);
+            // On a local retry this is a copy, so a value that the listener has set stays its own.
+            SharedValues.putInto(written);
+            Bookkeeping.noteDelivery(written, topic, Retries.isRetry(message, hookContext));
             if (Retries.hasTopicFromProperty(message)) {
                 // Bookkeeping goes by the identity of strings, and an application that names the topic copies nothing.
                 message.setTopic(new String(message.getTopic().toCharArray()));
