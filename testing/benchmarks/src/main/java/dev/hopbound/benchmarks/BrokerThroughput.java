@@ -19,10 +19,10 @@ import org.openjdk.jmh.util.ListStatistics;
  * are long enough to be independent.
  */
 final class BrokerThroughput {
-    private static final int TURN_MILLIS = Integer.getInteger("turn", 30);
+    private static final int TURN_MILLIS = 30;
     private static final int TURNS_IN_A_BLOCK = 50;
-    private static final int WARM_UP_BLOCKS = Integer.getInteger("warm", 15);
-    private static final int BLOCKS = Integer.getInteger("blocks", 100);
+    private static final int WARM_UP_BLOCKS = 15;
+    private static final int BLOCKS = 50;
 
     private BrokerThroughput() {}
 

@@ -113,6 +113,7 @@ public class HookBenchmark {
             properties.put("UNIQ_KEY", message.getMsgId());
             properties.put("MAX_OFFSET", Integer.toString(random.nextInt(9_000_000)));
             properties.putAll(Map.of("TAGS", "remind", "MIN_OFFSET", "0", "CLUSTER", "DefaultCluster"));
+            properties.putAll(Map.of("MSG_REGION", "DefaultRegion", "TRACE_ON", "true"));
             MessageAccessor.setProperties(message, Inputs.decoded(properties));
             return message;
         }

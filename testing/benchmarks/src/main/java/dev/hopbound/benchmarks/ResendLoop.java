@@ -29,7 +29,7 @@ final class ResendLoop implements AutoCloseable {
     }
 
     private static final String TOPIC = "loop";
-    private static final int CHAINS = Integer.getInteger("chains", 24);
+    private static final int CHAINS = 24;
     private static final Map<String, String> CONSTANT_FIELDS = Inputs.w3c(new Random(1), 0, false);
 
     private final RocketMqTracing tracing =
