@@ -36,8 +36,11 @@ class ApiIT {
         Options options = Options.newDefault();
         options.setOutputOnlyModifications(true);
         options.addExcludeFromArgument(Optional.of("*.internal"), false);
-        List<JApiClass> classes = new JarArchiveComparator(JarArchiveComparatorOptions.of(options))
-                .compare(archive(library, before), archive(library, after));
+        JarArchiveComparatorOptions comparison = JarArchiveComparatorOptions.of(options);
+        // An old class may extend an internal one that has since gone.
+        comparison.getClassPathEntries().add(before.jar(library).getPath());
+        List<JApiClass> classes =
+                new JarArchiveComparator(comparison).compare(archive(library, before), archive(library, after));
         assertThat(classes).as("the classes compared").isNotEmpty();
         // Leaves out what is private or package-private.
         new OutputFilter(options).filter(classes);
