@@ -48,6 +48,16 @@ public final class Contexts {
         return extracted.with(Span.wrap(senderOf(extracted)));
     }
 
+    /** Returns the context, or if it has no span, {@link #asSent}. Without an SDK no span starts at the depth cap. */
+    public static Context orAsSent(Context context) {
+        return Span.fromContext(context).getSpanContext().isValid() ? context : asSent(context);
+    }
+
+    /** Returns the context with only the ids of its span, for keeping it after the span has ended. */
+    public static Context withSpanIdsOnly(Context context) {
+        return context.with(Span.wrap(Span.fromContext(context).getSpanContext()));
+    }
+
     /**
      * Returns the context with its span's lineage in the trace state. A tracer that cannot see this copy of Hopbound, such
      * as the Java agent's, then passes the chain on.

@@ -55,8 +55,7 @@ public final class Mdc {
     }
 
     private static @Nullable String[] valuesOf(Context context, boolean allKeys) {
-        // Without an SDK no span starts at the depth cap, and the sender's is all that there is.
-        Context traced = Span.fromContext(context).getSpanContext().isValid() ? context : Contexts.asSent(context);
+        Context traced = Contexts.orAsSent(context);
         SpanContext span = Span.fromContext(traced).getSpanContext();
         Chain chain = Chain.fromContext(traced);
         String chainId = span.isValid() ? chain.getId() : null;

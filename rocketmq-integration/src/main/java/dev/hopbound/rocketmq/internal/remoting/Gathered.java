@@ -62,7 +62,7 @@ final class Gathered extends LinkedList<Message> {
     /** The client would throw on an oversized member before any hook runs, so a folded copy goes in its place. */
     private Message fitToEncode(Message message) {
         Draft properties = Draft.of(Loan.propertiesOf(message));
-        if (PropertyBudget.sizeOf(properties) <= PropertyBudget.LIMIT) {
+        if (!PropertyBudget.isOver(PropertyBudget.LIMIT, properties)) {
             return message;
         }
         Message copy = new Message(message.getTopic(), message.getBody());

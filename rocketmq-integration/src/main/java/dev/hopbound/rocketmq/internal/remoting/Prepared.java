@@ -1,6 +1,7 @@
 package dev.hopbound.rocketmq.internal.remoting;
 
 import dev.hopbound.Edit;
+import dev.hopbound.internal.Contexts;
 import dev.hopbound.internal.ReceivedState;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.core.Delivered;
@@ -9,7 +10,6 @@ import dev.hopbound.rocketmq.internal.core.ThreadScope;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.WeakKeys;
 import io.opentelemetry.api.baggage.Baggage;
-import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
@@ -55,8 +55,7 @@ final class Prepared {
         Context current = ThreadScope.current(parts.warnings);
         return current == Context.root()
                 ? current
-                : Delivered.copyTo(Context.root(), current)
-                        .with(Span.wrap(Span.fromContext(current).getSpanContext()));
+                : Contexts.withSpanIdsOnly(Delivered.copyTo(Context.root(), current));
     }
 
     static @Nullable Prepared of(Message message) {

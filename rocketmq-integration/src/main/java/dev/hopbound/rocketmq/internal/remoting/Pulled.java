@@ -43,8 +43,7 @@ final class Pulled {
             BY_PART.put(message, new Pulled(null, parts));
             return;
         }
-        Pulled pulled =
-                new Pulled(received.with(Span.wrap(Span.fromContext(received).getSpanContext())), parts);
+        Pulled pulled = new Pulled(Contexts.withSpanIdsOnly(received), parts);
         BY_PART.put(message, pulled);
         if (message.getBody() != null) {
             BY_PART.put(message.getBody(), pulled);
@@ -87,9 +86,7 @@ final class Pulled {
     }
 
     private static Context chainOf(Context received) {
-        // Without an SDK no span starts at the depth cap, and the sender's is all that there is.
-        boolean hasSpan = Span.fromContext(received).getSpanContext().isValid();
-        Context traced = hasSpan ? Contexts.withLineageInState(received) : Contexts.asSent(received);
+        Context traced = Contexts.withLineageInState(Contexts.orAsSent(received));
         return Context.root().with(Span.fromContext(traced));
     }
 
