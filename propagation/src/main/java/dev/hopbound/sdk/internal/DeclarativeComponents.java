@@ -1,5 +1,7 @@
 package dev.hopbound.sdk.internal;
 
+import static dev.hopbound.sdk.internal.PropagatorNames.HOPBOUND;
+
 import dev.hopbound.sdk.HopboundSdk;
 import io.opentelemetry.api.incubator.config.DeclarativeConfigException;
 import io.opentelemetry.api.incubator.config.DeclarativeConfigProperties;
@@ -69,7 +71,7 @@ public final class DeclarativeComponents {
     abstract static class Named implements ComponentProvider {
         @Override
         public String getName() {
-            return HopboundPropagatorProvider.NAME;
+            return HOPBOUND;
         }
     }
 }

@@ -1,6 +1,9 @@
 package dev.hopbound.sdk.internal;
 
-import static dev.hopbound.sdk.internal.HopboundPropagatorProvider.NAME;
+import static dev.hopbound.sdk.internal.PropagatorNames.B3_MULTI;
+import static dev.hopbound.sdk.internal.PropagatorNames.HOPBOUND;
+import static dev.hopbound.sdk.internal.PropagatorNames.JAEGER;
+import static dev.hopbound.sdk.internal.PropagatorNames.REPLACED;
 import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonMap;
 
@@ -12,15 +15,12 @@ import io.opentelemetry.sdk.autoconfigure.declarativeconfig.model.SpanProcessorM
 import io.opentelemetry.sdk.autoconfigure.declarativeconfig.model.TextMapPropagatorModel;
 import io.opentelemetry.sdk.autoconfigure.declarativeconfig.model.TracerProviderModel;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Edits a parsed configuration file as {@link HopboundCustomizerProvider} edits an autoconfigured SDK. */
 final class DeclarativeModel {
-    private static final String JAEGER = "jaeger";
-    private static final List<String> REPLACED = Arrays.asList("tracecontext", "baggage", JAEGER, NAME);
 
     private DeclarativeModel() {}
 
@@ -30,23 +30,21 @@ final class DeclarativeModel {
             return;
         }
         List<TextMapPropagatorModel> entries = entriesOf(propagators);
-        TextMapPropagatorModel hopbound = find(entries, NAME);
+        TextMapPropagatorModel hopbound = find(entries, HOPBOUND);
         if (hopbound == null) {
             return;
         }
         Map<String, String> settings =
-                DeclarativeSettings.flatten(hopbound.getExtensionProperties().get(NAME));
+                DeclarativeSettings.flatten(hopbound.getExtensionProperties().get(HOPBOUND));
         if (find(entries, JAEGER) != null) {
             settings.putIfAbsent("jaeger_always", "true");
         }
-        if (find(entries, "b3multi") != null) {
+        if (find(entries, B3_MULTI) != null) {
             settings.putIfAbsent("b3_reserved", "true");
         }
-        // Left in the list, the others would overwrite Hopbound's fields and undo its rollover.
         entries.removeIf(entry -> REPLACED.contains(nameOf(entry)));
-        // The last propagator's span context wins, and only Hopbound's holds the lineage.
         entries.add(new TextMapPropagatorModel()
-                .setExtensionProperty(NAME, singletonMap(DeclarativeComponents.SETTINGS, settings)));
+                .setExtensionProperty(HOPBOUND, singletonMap(DeclarativeComponents.SETTINGS, settings)));
 
         model.setTracerProvider(withSdkParts(model.getTracerProvider()));
         model.setPropagator(new PropagatorModel().setComposite(entries));
@@ -69,11 +67,11 @@ final class DeclarativeModel {
         TracerProviderModel provider = given == null ? new TracerProviderModel() : given;
         SamplerModel sampler = provider.getSampler();
         List<SpanProcessorModel> processors = copyOf(provider.getProcessors());
-        processors.add(new SpanProcessorModel().setExtensionProperty(NAME, emptyMap()));
+        processors.add(new SpanProcessorModel().setExtensionProperty(HOPBOUND, emptyMap()));
         return provider.setProcessors(processors)
                 .setSampler(new SamplerModel()
                         .setExtensionProperty(
-                                NAME,
+                                HOPBOUND,
                                 sampler == null ? emptyMap() : singletonMap(DeclarativeComponents.DELEGATE, sampler)));
     }
 

@@ -1,12 +1,16 @@
 package dev.hopbound.sdk.internal;
 
+import static dev.hopbound.sdk.internal.PropagatorNames.B3_MULTI;
+import static dev.hopbound.sdk.internal.PropagatorNames.HOPBOUND;
+import static dev.hopbound.sdk.internal.PropagatorNames.JAEGER;
+import static dev.hopbound.sdk.internal.PropagatorNames.REPLACED;
+
 import dev.hopbound.internal.Settings;
 import dev.hopbound.sdk.HopboundSdk;
 import io.opentelemetry.sdk.autoconfigure.spi.AutoConfigurationCustomizer;
 import io.opentelemetry.sdk.autoconfigure.spi.AutoConfigurationCustomizerProvider;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigProperties;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +18,6 @@ import java.util.Map;
 /** Switches the SDK parts on when {@code otel.propagators} names Hopbound, and does nothing otherwise. */
 public final class HopboundCustomizerProvider implements AutoConfigurationCustomizerProvider {
     private static final String PROPAGATORS = "otel.propagators";
-    private static final String JAEGER = "jaeger";
-    private static final List<String> REPLACED = Arrays.asList("tracecontext", "baggage", JAEGER);
 
     @Override
     public void customize(AutoConfigurationCustomizer customizer) {
@@ -32,7 +34,6 @@ public final class HopboundCustomizerProvider implements AutoConfigurationCustom
         return 1000;
     }
 
-    /** Left in the list, they would overwrite Hopbound's fields and undo its rollover. */
     private static Map<String, String> withoutReplacedPropagators(ConfigProperties config) {
         Map<String, String> overrides = new HashMap<>();
         List<String> names = new ArrayList<>(config.getList(PROPAGATORS));
@@ -40,19 +41,17 @@ public final class HopboundCustomizerProvider implements AutoConfigurationCustom
             if (names.contains(JAEGER) && config.getString(Settings.JAEGER_ALWAYS) == null) {
                 overrides.put(Settings.JAEGER_ALWAYS, "true");
             }
-            if (names.contains("b3multi") && config.getString(Settings.B3_RESERVED) == null) {
+            if (names.contains(B3_MULTI) && config.getString(Settings.B3_RESERVED) == null) {
                 overrides.put(Settings.B3_RESERVED, "true");
             }
             names.removeAll(REPLACED);
-            // The last propagator's span context wins, and only Hopbound's holds the lineage.
-            names.removeIf(HopboundPropagatorProvider.NAME::equals);
-            names.add(HopboundPropagatorProvider.NAME);
+            names.add(HOPBOUND);
             overrides.put(PROPAGATORS, String.join(",", names));
         }
         return overrides;
     }
 
     private static boolean isOn(ConfigProperties config) {
-        return config.getList(PROPAGATORS).contains(HopboundPropagatorProvider.NAME);
+        return config.getList(PROPAGATORS).contains(HOPBOUND);
     }
 }

@@ -1,5 +1,7 @@
 package dev.hopbound.sdk.internal;
 
+import static dev.hopbound.sdk.internal.PropagatorNames.HOPBOUND;
+
 import dev.hopbound.HopboundPropagator;
 import io.opentelemetry.context.propagation.TextMapPropagator;
 import io.opentelemetry.sdk.autoconfigure.spi.ConfigProperties;
@@ -8,11 +10,10 @@ import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 
 /** Makes {@code hopbound} a name that {@code otel.propagators} accepts. */
 public final class HopboundPropagatorProvider implements ConfigurablePropagatorProvider {
-    static final String NAME = "hopbound";
 
     @Override
     public String getName() {
-        return NAME;
+        return HOPBOUND;
     }
 
     @Override

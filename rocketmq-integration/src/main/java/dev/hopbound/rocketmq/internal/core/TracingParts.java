@@ -83,8 +83,12 @@ public final class TracingParts {
 
     /** Returns the properties that are under a tracer's keys. */
     public Map<String, String> tracingFieldsOf(Map<String, String> properties) {
-        Map<String, String> found = new HashMap<>(properties);
-        found.keySet().removeIf(key -> kindOf(key) == null);
+        Map<String, String> found = new HashMap<>();
+        properties.forEach((key, value) -> {
+            if (kindOf(key) != null) {
+                found.put(key, value);
+            }
+        });
         return found;
     }
 

@@ -72,10 +72,8 @@ final class ClientCalls {
 
     private static @Nullable Field sendHooksField() {
         try {
-            Field field = DefaultMQProducerImpl.class.getDeclaredField("sendMessageHookList");
-            field.setAccessible(true);
-            return field;
-        } catch (NoSuchFieldException | RuntimeException onlySlower) {
+            return Fields.find(DefaultMQProducerImpl.class, "sendMessageHookList");
+        } catch (LinkageError | RuntimeException onlySlower) {
             return null;
         }
     }

@@ -12,7 +12,7 @@ final class Fields {
     /** @throws LinkageError if this version of the client has no such field */
     static Object get(Object owner, String name) {
         try {
-            return requireNonNull(find(owner, name).get(owner));
+            return requireNonNull(find(owner.getClass(), name).get(owner));
         } catch (IllegalAccessException e) {
             throw misfit(name, e);
         }
@@ -20,17 +20,17 @@ final class Fields {
 
     static void set(Object owner, String name, Object value) {
         try {
-            find(owner, name).set(owner, value);
+            find(owner.getClass(), name).set(owner, value);
         } catch (IllegalAccessException e) {
             throw misfit(name, e);
         }
     }
 
     static boolean has(Object owner, String name) {
-        return lookUp(owner, name) != null;
+        return lookUp(owner.getClass(), name) != null;
     }
 
-    static Field find(Object owner, String name) {
+    static Field find(Class<?> owner, String name) {
         Field field = lookUp(owner, name);
         if (field == null) {
             throw misfit(name, null);
@@ -40,9 +40,9 @@ final class Fields {
     }
 
     /** Returns the topmost, since a subclass of the application's may use the name too. */
-    private static @Nullable Field lookUp(Object owner, String name) {
+    private static @Nullable Field lookUp(Class<?> owner, String name) {
         Field found = null;
-        for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
+        for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
                 found = field.getName().equals(name) ? field : found;
             }

@@ -28,7 +28,7 @@ final class Loan extends WeakReference<Message> {
     }
 
     /** A subclass can override the getter, and the client has no other way to the map itself. */
-    private static final Field PROPERTIES = propertiesField();
+    private static final Field PROPERTIES = Fields.find(Message.class, "properties");
 
     /** They guard a swap of two references. A message's own monitor may be the application's. Each fills a cache line. */
     private static final Object[] LOCKS =
@@ -133,16 +133,6 @@ final class Loan extends WeakReference<Message> {
             return (Map<String, String>) PROPERTIES.get(message);
         } catch (IllegalAccessException e) {
             throw new LinkageError("The properties of a message cannot be read", e);
-        }
-    }
-
-    private static Field propertiesField() {
-        try {
-            Field field = Message.class.getDeclaredField("properties");
-            field.setAccessible(true);
-            return field;
-        } catch (NoSuchFieldException e) {
-            throw new LinkageError("The hooks do not fit this RocketMQ client", e);
         }
     }
 }

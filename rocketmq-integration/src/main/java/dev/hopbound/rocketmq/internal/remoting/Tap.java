@@ -41,7 +41,7 @@ final class Tap implements InvocationHandler {
     }
 
     private static void set(Object owner, String field, Tap tap) {
-        Class<?>[] types = {Fields.find(owner, field).getType(), Supplier.class};
+        Class<?>[] types = {Fields.find(owner.getClass(), field).getType(), Supplier.class};
         Fields.set(owner, field, Proxy.newProxyInstance(Tap.class.getClassLoader(), types, tap));
     }
 
