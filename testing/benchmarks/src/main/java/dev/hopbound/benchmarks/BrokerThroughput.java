@@ -31,6 +31,7 @@ final class BrokerThroughput {
         ListStatistics traced = new ListStatistics();
         ListStatistics sameBytes = new ListStatistics();
         ListStatistics hooksAlone = new ListStatistics();
+        ListStatistics floor = new ListStatistics();
         try (EmbeddedBroker broker = EmbeddedBroker.start();
                 ResendLoop loop = new ResendLoop(broker)) {
             Random random = new Random(1);
@@ -41,17 +42,19 @@ final class BrokerThroughput {
                     traced.addValue(logRatio(rates, Variant.TRACED, Variant.UNTRACED));
                     sameBytes.addValue(logRatio(rates, Variant.SAME_BYTES, Variant.UNTRACED));
                     hooksAlone.addValue(logRatio(rates, Variant.TRACED, Variant.SAME_BYTES));
+                    floor.addValue(logRatio(rates, Variant.FLOOR, Variant.SAME_BYTES));
                 }
             }
         }
         return String.format(
                 Locale.ROOT,
                 "Through the broker, of the untraced %,.0f messages a second: %s traced, and %s with only the same bytes."
-                        + " Traced against those bytes: %s (%d blocks)",
+                        + " Against those bytes: %s traced, and %s for the floor (%d blocks)",
                 untraced.getMean(),
                 ratioOf(traced),
                 ratioOf(sameBytes),
                 ratioOf(hooksAlone),
+                ratioOf(floor),
                 BLOCKS);
     }
 

@@ -62,7 +62,7 @@ final class LeastPropagator implements TextMapPropagator {
         }
     }
 
-    private static Span spanOf(String traceParent) {
+    static Span spanOf(String traceParent) {
         return Span.wrap(SpanContext.createFromRemoteParent(
                 traceParent.substring(3, 35),
                 traceParent.substring(36, 52),

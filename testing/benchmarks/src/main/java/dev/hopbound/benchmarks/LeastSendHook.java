@@ -38,6 +38,15 @@ final class LeastSendHook implements SendMessageHook {
 
     @Override
     public void sendMessageBefore(SendMessageContext context) {
+        context.setMqTraceContext(startSpanOn(context.getMessage().getProperties()));
+    }
+
+    @Override
+    public void sendMessageAfter(SendMessageContext context) {
+        ((Span) context.getMqTraceContext()).end();
+    }
+
+    Span startSpanOn(Map<String, String> properties) {
         SpanBuilder builder = tracer.spanBuilder("send").setSpanKind(SpanKind.PRODUCER);
         if (Span.current().getSpanContext().isSampled()) {
             TEXTS.forEach(key -> builder.setAttribute(key, "constant"));
@@ -45,14 +54,9 @@ final class LeastSendHook implements SendMessageHook {
         }
         Span span = builder.startSpan();
         SpanContext ids = span.getSpanContext();
-        Map<String, String> properties = context.getMessage().getProperties();
-        properties.put("traceparent", "00-" + ids.getTraceId() + '-' + ids.getSpanId() + "-01");
+        String flags = ids.isSampled() ? "-01" : "-00";
+        properties.put("traceparent", "00-" + ids.getTraceId() + '-' + ids.getSpanId() + flags);
         properties.put("tracestate", "hb=10-00000002" + ids.getTraceId() + ids.getSpanId());
-        context.setMqTraceContext(span);
-    }
-
-    @Override
-    public void sendMessageAfter(SendMessageContext context) {
-        ((Span) context.getMqTraceContext()).end();
+        return span;
     }
 }

@@ -3,6 +3,11 @@ package dev.hopbound.benchmarks;
 import dev.hopbound.broker.EmbeddedBroker;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.RocketMqTracing;
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
 import io.opentelemetry.sdk.trace.samplers.Sampler;
 import java.util.Map;
 import java.util.Random;
@@ -13,6 +18,7 @@ import org.apache.rocketmq.client.consumer.listener.MessageListenerConcurrently;
 import org.apache.rocketmq.client.producer.DefaultMQProducer;
 import org.apache.rocketmq.common.consumer.ConsumeFromWhere;
 import org.apache.rocketmq.common.message.Message;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A service that sends a message for each that it gets, without end. All variants use the same clients, threads and queues,
@@ -24,6 +30,8 @@ final class ResendLoop implements AutoCloseable {
         UNTRACED,
         /** The same, with constant properties as large as the tracing fields. */
         SAME_BYTES,
+        /** The hooks are switched off. The service starts both spans itself and passes their ids on, with no checks. */
+        FLOOR,
         /** The hooks trace, and no span is sampled. */
         TRACED
     }
@@ -34,6 +42,9 @@ final class ResendLoop implements AutoCloseable {
 
     private final RocketMqTracing tracing =
             RocketMqTracing.create(Inputs.hopboundSdk(Sampler.parentBased(Sampler.alwaysOff())));
+    private final Tracer floorTracer =
+            Inputs.tracerProvider().setSampler(Sampler.alwaysOff()).build().get("floor");
+    private final LeastSendHook floorHook = new LeastSendHook(floorTracer);
     private final DefaultMQProducer producer;
     private final DefaultMQPushConsumer consumer;
     private final LongAdder resent = new LongAdder();
@@ -47,7 +58,7 @@ final class ResendLoop implements AutoCloseable {
         tracing.install(consumer);
         consumer.setConsumeFromWhere(ConsumeFromWhere.CONSUME_FROM_FIRST_OFFSET);
         consumer.subscribe(TOPIC, "*");
-        consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> resend());
+        consumer.registerMessageListener((MessageListenerConcurrently) (messages, context) -> resend(messages.get(0)));
         producer.start();
         consumer.start();
         for (int i = 0; i < CHAINS; i++) {
@@ -74,9 +85,13 @@ final class ResendLoop implements AutoCloseable {
         producer.shutdown();
     }
 
-    private ConsumeConcurrentlyStatus resend() {
+    private ConsumeConcurrentlyStatus resend(Message delivered) {
         try {
-            send();
+            if (variant == Variant.FLOOR) {
+                sendWithLeastTracing(delivered.getProperty("traceparent"));
+            } else {
+                send();
+            }
             resent.increment();
             return ConsumeConcurrentlyStatus.CONSUME_SUCCESS;
         } catch (Exception e) {
@@ -85,10 +100,30 @@ final class ResendLoop implements AutoCloseable {
     }
 
     private void send() throws Exception {
-        Message message = new Message(TOPIC, "remind", new byte[256]);
+        Message message = newMessage();
         if (variant == Variant.SAME_BYTES) {
             message.getProperties().putAll(CONSTANT_FIELDS);
         }
         producer.send(message);
+    }
+
+    private void sendWithLeastTracing(@Nullable String traceParent) throws Exception {
+        Span process = floorTracer
+                .spanBuilder("process")
+                .setSpanKind(SpanKind.CONSUMER)
+                .setParent(Context.root()
+                        .with(traceParent == null ? Span.getInvalid() : LeastPropagator.spanOf(traceParent)))
+                .startSpan();
+        try (Scope listener = process.makeCurrent()) {
+            Message message = newMessage();
+            Span send = floorHook.startSpanOn(message.getProperties());
+            producer.send(message);
+            send.end();
+        }
+        process.end();
+    }
+
+    private static Message newMessage() {
+        return new Message(TOPIC, "remind", new byte[256]);
     }
 }
