@@ -224,6 +224,33 @@
                   </systemPropertyVariables>
                 </configuration>
               </execution>
+              <!-- The first client with autoBatch, for the tests of what relies on the client's private fields. -->
+              <execution>
+                <id>rocketmq-5.1.4</id>
+                <goals>
+                  <goal>integration-test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>rocketmq-5.1.4</reportNameSuffix>
+                  <includes>AutoBatchIT,HookedPullIT,InstallIT,LentEditIT,SenderPoolIT,VersionIT</includes>
+                  <classpathDependencyExcludes>org.apache.rocketmq:*,io.netty:*,com.alibaba:fastjson</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.rocketmq</groupId>
+                      <artifactId>rocketmq-broker</artifactId>
+                      <version>5.1.4</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.rocketmq</groupId>
+                      <artifactId>rocketmq-namesrv</artifactId>
+                      <version>5.1.4</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <expected.rocketmq>5.1.4</expected.rocketmq>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

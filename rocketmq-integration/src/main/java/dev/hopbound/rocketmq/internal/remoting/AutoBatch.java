@@ -35,7 +35,7 @@ final class AutoBatch {
         HOOKED.put(producer, parts);
         try {
             MQClientManager manager = MQClientManager.getInstance();
-            // Clients before 5.1 have no autoBatch.
+            // Clients before 5.1.4 have no autoBatch.
             if (!started && Fields.has(manager, ACCUMULATORS)) {
                 started = true;
                 Tap.onPutIfAbsent(manager, ACCUMULATORS, AutoBatch::tap);
