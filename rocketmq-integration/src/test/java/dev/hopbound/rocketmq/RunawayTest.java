@@ -177,6 +177,16 @@ class RunawayTest {
     }
 
     @Test
+    void aPathThatCameWithNoIdIsLoggedWithNone() {
+        deliver(hooks, properties("rpcId", "1.1.1.1.1.1.1.1.1.1.1"));
+
+        assertThat(warnings())
+                .containsExactly(
+                        "WARNING A message on topic alerts is in a runaway loop: 11 hops, over the limit of 10."
+                                + " group=" + GROUP);
+    }
+
+    @Test
     void aTopicsLimitOverridesTheGeneralOneUntilItIsCleared() {
         Hooks configured = telemetry.hooks(builder -> builder.applySettings(properties(
                 "otel.hopbound.rocketmq.runaway.hops", "10",

@@ -4,6 +4,7 @@ import dev.hopbound.Chain;
 import dev.hopbound.internal.log.Printable;
 import dev.hopbound.rocketmq.Mode;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
+import io.opentelemetry.api.trace.TraceId;
 import io.opentelemetry.context.Context;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ public final class Arrival {
 
     /** Returns what a person can search for this message by. */
     public String names(Chain chain) {
-        return named("chain_id", chain.getId())
+        return named("chain_id", TraceId.isValid(chain.getId()) ? chain.getId() : null)
                 + named("legacy_trace_id", chain.getLegacyTraceId())
                 + named("msg_id", properties.get("UNIQ_KEY"))
                 + named("group", destination.consumerGroup)
