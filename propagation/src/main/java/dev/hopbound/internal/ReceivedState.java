@@ -76,6 +76,11 @@ public final class ReceivedState implements ImplicitContextKeyed {
         return context.with(KEY, this);
     }
 
+    /** A context can hold the state that says that nothing came, as when it was copied for another thread. */
+    public boolean isNothing() {
+        return this == NOTHING;
+    }
+
     /** Returns the last span of the trace that reached the depth cap, if one did. */
     public @Nullable SpanContext predecessor() {
         return linked ? sender : null;

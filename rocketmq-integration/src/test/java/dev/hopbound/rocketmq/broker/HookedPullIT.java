@@ -6,6 +6,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import dev.hopbound.broker.Wait;
 import dev.hopbound.rocketmq.ProcessScope;
 import dev.hopbound.rocketmq.internal.PropertyBudget;
+import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.trace.SpanKind;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.Scope;
@@ -30,6 +31,7 @@ import org.apache.rocketmq.common.message.MessageQueue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -196,6 +198,35 @@ class HookedPullIT extends BrokerScenario {
 
         String chain = pulled.getProperty("traceparent").substring(3, 35);
         assertThat(stored(topic, 2).get(1).getProperty("tracestate")).contains("-00000002-", chain);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void theCallersBaggageOutranksThatOfACopyAndLeavesItsParentAlone(boolean underASpan, boolean async)
+            throws Exception {
+        DefaultMQProducer producer = tracedProducer();
+        Message first = Messages.plain(topic, "chain");
+        first.putUserProperty("baggage", "tenant=a,who=first");
+        producer.send(first);
+        Message copy = Part.PROPERTIES.of(consumer(Way.PULL, group, true).call().get(0));
+        Context caller = (underASpan ? telemetry.newCaller() : Context.root())
+                .with(Baggage.builder().put("who", "caller").build());
+
+        try (Scope scope = caller.makeCurrent()) {
+            if (async) {
+                producer.send(copy, new Outcome());
+            } else {
+                producer.send(copy);
+            }
+        }
+
+        assertThat(stored(topic, 2).get(1).getProperty("baggage")).isEqualTo("tenant=a,who=caller");
+        assertThat(telemetry.await(SpanKind.PRODUCER, 2))
+                .extracting(SpanData::getParentSpanId)
+                .contains(
+                        underASpan
+                                ? Telemetry.idsOf(caller).getSpanId()
+                                : telemetry.only(SpanKind.CONSUMER).getSpanId());
     }
 
     @Test

@@ -100,9 +100,7 @@ public final class Delivered implements ImplicitContextKeyed {
         Baggage own = without(Baggage.fromContext(current), in(current).baggage);
         Delivered delivered = in(traced);
         if (!own.isEmpty()) {
-            BaggageBuilder both = own.toBuilder();
-            baggage.forEach((key, entry) -> both.put(key, entry.getValue(), entry.getMetadata()));
-            baggage = both.build();
+            baggage = overlay(own, baggage);
             delivered = delivered.besides(own);
         }
         return current.with(Span.fromContext(traced))
@@ -120,6 +118,13 @@ public final class Delivered implements ImplicitContextKeyed {
                         && current.isOtherThan(Span.fromContext(caller).getSpanContext(), extracted, properties)
                 ? copyTo(caller, Context.root())
                 : caller;
+    }
+
+    /** Returns the entries of both. Where they share a key, the upper one's stays. */
+    public static Baggage overlay(Baggage lower, Baggage upper) {
+        BaggageBuilder both = lower.toBuilder();
+        upper.forEach((key, entry) -> both.put(key, entry.getValue(), entry.getMetadata()));
+        return both.build();
     }
 
     @Override

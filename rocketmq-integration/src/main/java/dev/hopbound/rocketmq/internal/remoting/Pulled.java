@@ -7,6 +7,7 @@ import dev.hopbound.rocketmq.internal.core.Delivered;
 import dev.hopbound.rocketmq.internal.core.Draft;
 import dev.hopbound.rocketmq.internal.core.TracingParts;
 import dev.hopbound.rocketmq.internal.core.WeakKeys;
+import io.opentelemetry.api.baggage.Baggage;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.context.Context;
 import java.lang.ref.WeakReference;
@@ -73,9 +74,9 @@ final class Pulled {
         for (String key : fields) {
             Context copied = receivedWith(Loan.propertiesOf(message).get(key));
             if (copied != null) {
-                boolean hasOwn = ReceivedState.from(current) != null
+                boolean hasOwn = !ReceivedState.orNothing(current).isNothing()
                         || Span.fromContext(current).getSpanContext().isValid();
-                return hasOwn ? current : Delivered.copyTo(current, copied);
+                return hasOwn ? current : Delivered.copyTo(current, withBaggageOf(current, copied));
             }
         }
         Context source = fields.isEmpty() && draft.extracted == null ? receivedWith(message.getBody()) : null;
@@ -83,6 +84,12 @@ final class Pulled {
             draft.extracted = chainOf(source);
         }
         return current;
+    }
+
+    /** The caller has set its entries since the message came, so they win, as they do inside a listener. */
+    private static Context withBaggageOf(Context caller, Context copied) {
+        Baggage own = Baggage.fromContext(caller);
+        return own.isEmpty() ? copied : copied.with(Delivered.overlay(Baggage.fromContext(copied), own));
     }
 
     private static Context chainOf(Context received) {
