@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Edits a parsed configuration file as {@link HopboundCustomizerProvider} edits an autoconfigured SDK. */
 final class DeclarativeModel {
-
     private DeclarativeModel() {}
 
     static void addHopboundIfNamed(OpenTelemetryConfigurationModel model) {

@@ -10,7 +10,6 @@ import io.opentelemetry.sdk.autoconfigure.spi.ConfigurationException;
 
 /** Makes {@code hopbound} a name that {@code otel.propagators} accepts. */
 public final class HopboundPropagatorProvider implements ConfigurablePropagatorProvider {
-
     @Override
     public String getName() {
         return HOPBOUND;
