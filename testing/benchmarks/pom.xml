@@ -23,7 +23,7 @@
     <hooks.opentelemetry.version>1.57.0</hooks.opentelemetry.version>
     <!-- A pattern for the benchmarks to run, and JMH options. -->
     <benchmark>.</benchmark>
-    <jmh>-f 2</jmh>
+    <jmh>-f 3</jmh>
   </properties>
 
   <dependencies>

@@ -2,6 +2,7 @@ package dev.hopbound.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +19,7 @@ final class Report {
             |---|---|--:|--:|--:|--:|--:|--:|
             """);
 
-    Report(List<RunResult> results) {
+    Report(Collection<RunResult> results) {
         results.forEach(result -> costs.put(nameOf(result.getParams()), Cost.of(result)));
         row("extract + inject, W3C", "w3cHopbound", "`tracecontext`", "w3cStock");
         row("the floor under that", "w3cFloor", "`tracecontext`", "w3cStock");
